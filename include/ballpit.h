@@ -3,9 +3,10 @@
  * Units: any consistent units of length, time and mass. y points up.
  *
  * Errors: a call that can fail returns a bp_status, which is 0 only for BP_OK, and bp_error_message() says why. A
- * rejected call changes nothing, except where bp_world_step says otherwise. Calls without a status cannot fail: for a
- * NULL world they give zero, NaN or BP_NO_BALL. The library never prints, exits or handles signals, though an
- * OpenMP runtime may end the process if the system refuses it a thread.
+ * rejected call changes nothing, except where bp_world_step says otherwise. A comment such as "Errors: LIMIT" leaves
+ * out the prefix BP_ERROR_. Calls without a status cannot fail: for a NULL world they give zero, NaN or BP_NO_BALL. The
+ * library never prints, exits or handles signals, though an OpenMP runtime may end the process if the system refuses it
+ * a thread.
  *
  * Threads: worlds share nothing, so different threads may use different worlds at once. Calls that take a
  * `const bp_world *` may run concurrently on one world; any other call needs the world to itself.
@@ -15,7 +16,7 @@
  * Precision: positions are kept to about 2^-30 of the box's longer side; velocities, radii and masses as floats.
  *
  * Repeatability: within one release, the same calls give the same bits whatever the threads, instruction set,
- * broadphase and device.
+ * broadphase (the method of finding pairs) and device.
  *
  * Stability: later releases only add to this header. The structs below will never change their layout.
  */
@@ -56,7 +57,7 @@ typedef enum bp_status {
 /* Describes the calling thread's last failure. Never NULL; valid until that thread's next failure. */
 BP_API const char *bp_error_message(void);
 
-/* The version of the library that is running, as "1.2.0". Any thread. */
+/* The version of the library that is running, as "1.2.0". Any thread may call this. */
 BP_API const char *bp_version(void);
 
 /* ---- Worlds ------------------------------------------------------------------------------------------------------ */
@@ -70,8 +71,8 @@ typedef enum bp_boundary {
     BP_BOUNDARY_PERIODIC_Y = 3
 } bp_boundary;
 
-/* Makes an empty world whose box has its lower left corner at (x, y). The box is fixed for the world's life. Its sides
- * lie between 1e-12 and 1e18. On failure *world is NULL. Errors: ARGUMENT, LIMIT, MEMORY. */
+/* Makes an empty world whose box has its lower left corner at (x, y). The box is fixed for the world's life. Its width
+ * and height must be between 1e-12 and 1e18. On failure *world is NULL. Errors: ARGUMENT, LIMIT, MEMORY. */
 BP_API bp_status bp_world_create(bp_world **world, double x, double y, double width, double height,
                                  bp_boundary boundary);
 
@@ -82,11 +83,12 @@ BP_API void bp_world_destroy(bp_world *world);
 BP_API void bp_world_get_box(const bp_world *world, double *x, double *y, double *width, double *height);
 BP_API bp_boundary bp_world_get_boundary(const bp_world *world);
 
-/* Advances the world by `steps` steps of dt. Errors: MEMORY; LIMIT when balls are heaped so deeply on one spot, or are
- * so fast, that the work would be without bound; JAMMED, with the wall's name in the message, when a wall leaves
- * elastic balls no room and would heat them without limit. After an error every ball is still there, finite and in the
- * box, and the world can be stepped again, but the failed step may have been taken only in part. Which part may depend
- * on the threads and the broadphase. */
+/* Advances the world by `steps` steps of dt. Each step is divided into substeps, in each of which the balls move and
+ * collide once. Errors: MEMORY; LIMIT when balls are heaped so deeply on one spot, or are so fast, that the work would
+ * be without bound; JAMMED, with the wall's name in the message, when a moving wall leaves elastic balls no room and
+ * would speed them up without limit. After an error every ball is still there, finite and in the box, and the world can
+ * be stepped again, but the failed step may have been taken only in part. How much was taken may depend on the threads
+ * and the broadphase. */
 BP_API bp_status bp_world_step(bp_world *world, uint64_t steps);
 
 /* A step may succeed although it could not keep the physics right. Later releases may add warnings. */
@@ -100,7 +102,7 @@ typedef enum bp_warning {
 /* The warnings of the last call of bp_world_step, one bit each; 0 if there were none. Cannot fail. */
 BP_API uint32_t bp_world_warnings(const bp_world *world);
 
-/* Describes one warning, with any remedy; empty for any other value. Never NULL. Any thread. */
+/* Describes one warning, with any remedy; empty for any other value. Never NULL. Any thread may call this. */
 BP_API const char *bp_warning_message(bp_warning warning);
 
 /* Writes a checkpoint, which replaces any file at `path` only once it is complete. Errors: ARGUMENT, IO, MEMORY. */
@@ -114,11 +116,12 @@ BP_API bp_status bp_world_load(bp_world **world, const char *path);
  * Each setting may change between steps. Setters fail with ARGUMENT outside the stated range. Getters cannot fail. */
 
 typedef enum bp_mode {
-    BP_MODE_ELASTIC = 0, /* the default: momentum is exchanged along the contact normal */
+    BP_MODE_ELASTIC = 0, /* the default: balls bounce along the contact normal, with the restitution below */
     BP_MODE_SWAP = 1,    /* the two velocities are swapped; mass and restitution play no part */
     BP_MODE_NONE = 2     /* balls pass through each other */
 } bp_mode;
 
+/* How the overlap of two colliding balls is removed. */
 typedef enum bp_separation {
     BP_SEPARATION_REWIND = 0, /* the default: go back to the time of first contact, collide there, and fly on */
     BP_SEPARATION_CLASSIC = 1 /* push the balls apart in proportion to their speeds; walls clamp positions */
@@ -146,7 +149,8 @@ BP_API void bp_world_get_gravity(const bp_world *world, double *x, double *y);
 BP_API bp_status bp_world_set_dt(bp_world *world, double dt);
 BP_API double bp_world_get_dt(const bp_world *world);
 
-/* Substeps in each step, up to 100,000,000. The default, 0, takes as many as speed and crowding call for. */
+/* Substeps in each step, up to 100,000,000. The default, 0, chooses the number automatically, from the speeds of balls
+ * and walls and from how crowded the balls are. */
 BP_API bp_status bp_world_set_substeps(bp_world *world, uint32_t substeps);
 BP_API uint32_t bp_world_get_substeps(const bp_world *world);
 
@@ -154,8 +158,8 @@ BP_API uint32_t bp_world_get_substeps(const bp_world *world);
 BP_API bp_status bp_world_set_squash(bp_world *world, double squash);
 BP_API double bp_world_get_squash(const bp_world *world);
 
-/* A ball is removed at the end of the step in which it has bounced off walls this often. The default, 0, is never;
- * bounces count only while a lifespan is set. */
+/* A ball is removed at the end of the step in which it has bounced off walls this many times. With the default, 0, no
+ * ball is removed. Bounces are counted only while a lifespan is set. */
 BP_API bp_status bp_world_set_lifespan(bp_world *world, uint32_t bounces);
 BP_API uint32_t bp_world_get_lifespan(const bp_world *world);
 
@@ -186,7 +190,7 @@ typedef enum bp_broadphase {
     BP_BROADPHASE_ALL_PAIRS = 3 /* the reference: tests every pair, on one thread */
 } bp_broadphase;
 
-/* Up to 1024 threads. The default, 0, uses as many of OpenMP's as make the step faster. Errors: ARGUMENT. */
+/* Up to 1024 threads. The default, 0, uses as many of OpenMP's threads as make the step faster. Errors: ARGUMENT. */
 BP_API bp_status bp_world_set_threads(bp_world *world, int threads);
 BP_API int bp_world_get_threads(const bp_world *world);
 
@@ -202,11 +206,12 @@ BP_API bp_broadphase bp_world_get_broadphase(const bp_world *world);
  * A world may be stepped by OpenCL, which is loaded only if asked for. The balls then stay on the device between steps:
  * energies, the hash and overlaps are measured there, and any call that reads or edits balls fetches them first.
  *
- * If a device is lost, the world goes back to the last state that the host had, with that state's physics, time and
- * totals. The call that detects the loss, or else the next with a status, fails with DEVICE and does nothing more. */
+ * If a device is lost (stops working), the world goes back to the last state that was in main memory, with that state's
+ * physics, time and totals. The call that detects the loss, or else the next call that returns a status, fails with
+ * DEVICE and does nothing more. */
 
-/* "cpu" (the default); "gpu", the first usable one; "opencl:N", device N of the list below, of whatever kind; or
- * "auto", a GPU while there is one that can hold the world and the world has 200,000 balls or more. It may change
+/* The device is "cpu" (the default); "gpu", the first usable GPU; "opencl:N", device N of the list below, of any kind;
+ * or "auto", a GPU while there is one that can hold the world and the world has 200,000 balls or more. It may change
  * between steps, and changes no result. Errors: ARGUMENT, DEVICE, MEMORY. */
 BP_API bp_status bp_world_set_device(bp_world *world, const char *device);
 BP_API const char *bp_world_get_device(const bp_world *world);
@@ -215,13 +220,14 @@ BP_API const char *bp_world_get_device(const bp_world *world);
  * for a GPU only when a step needs one. Cannot fail. */
 BP_API const char *bp_world_device_name(const bp_world *world);
 
-/* OpenCL's devices, numbered from 0. A name lasts as long as the process, and is NULL past the last. Any thread. */
+/* OpenCL's devices, numbered from 0. A name lasts as long as the process, and is NULL past the last. Any thread may
+ * call these. */
 BP_API size_t bp_device_count(void);
 BP_API const char *bp_device_name(size_t number);
 
 /* Checks that a device can be used: it must compile the kernels, and step a small world to the same bits as the CPU.
- * The first check in a process may take seconds. If there is no device at all, the message says why. Any thread.
- * Errors: DEVICE, MEMORY. */
+ * The first check in a process may take seconds. If there is no device at all, the message says why. Any thread may
+ * call this. Errors: DEVICE, MEMORY. */
 BP_API bp_status bp_device_check(size_t number);
 
 /* ---- Balls ------------------------------------------------------------------------------------------------------- */
@@ -242,8 +248,8 @@ typedef struct bp_ball {
 /* The number of balls: at most 2,000,000,000, or 16,000,000 where size_t has 32 bits. */
 BP_API size_t bp_world_count(const bp_world *world);
 
-/* Adds balls and gives them consecutive ids, above all that this world has ever held and starting from 1. The `id`
- * members are not read; the new ids go to `ids` unless it is NULL. Errors: ARGUMENT, LIMIT, MEMORY. */
+/* Adds balls and gives them consecutive ids, higher than any that this world has ever held. A new world starts at 1.
+ * The `id` members are not read; the new ids go to `ids` unless it is NULL. Errors: ARGUMENT, LIMIT, MEMORY. */
 BP_API bp_status bp_world_add(bp_world *world, const bp_ball *balls, size_t count, uint64_t *ids);
 
 /* Adds balls under the ids that they carry. Errors: ARGUMENT (also for an id in use), LIMIT, MEMORY. */
@@ -261,7 +267,7 @@ BP_API bp_status bp_world_read_all(bp_world *world, bp_ball *balls, size_t capac
 /* Lists every id, in order. Errors: ARGUMENT (also when capacity is below bp_world_count). */
 BP_API bp_status bp_world_list_ids(const bp_world *world, uint64_t *ids, size_t capacity);
 
-/* Overwrites each ball that has the id of one of these. Errors: ARGUMENT, NOT_FOUND, LIMIT, MEMORY. */
+/* For each of `balls`, overwrites the world's ball that has the same id. Errors: ARGUMENT, NOT_FOUND, LIMIT, MEMORY. */
 BP_API bp_status bp_world_write(bp_world *world, const bp_ball *balls, size_t count);
 
 /* The id of the ball that covers a point, or BP_NO_BALL. Of several, the one whose centre is nearest. Cannot fail. */
@@ -289,16 +295,16 @@ typedef enum bp_attribute {
 } bp_attribute;
 
 /* Nonzero makes each ball count its laps of a periodic box (its periodic image) from now on, up to 2^31 either way.
- * Its unwrapped position is its position plus that many widths or heights of the box. For a ball that is added, that
- * starts at the position given; for one that is written, it moves by the change in position. Counting takes 8 bytes a
- * ball, changes no result and is kept in checkpoints.
- * The default, 0, costs nothing. Errors: ARGUMENT, MEMORY. */
+ * Its unwrapped position is its position plus that many widths or heights of the box. A ball that is added starts with
+ * the given position as its unwrapped position. Writing a ball moves its unwrapped position by the change in its
+ * position. Counting takes 8 bytes a ball, changes no result and is kept in checkpoints. The default, 0, costs nothing.
+ * Errors: ARGUMENT, MEMORY. */
 BP_API bp_status bp_world_set_unwrapping(bp_world *world, int unwrapping);
 BP_API int bp_world_get_unwrapping(const bp_world *world);
 
 typedef enum bp_order {
-    /* As the balls lie in memory, which is fastest. It depends on how the work is done, and holds until the world
-     * is stepped, its overlaps are measured or listed, or balls are added, removed or moved. */
+    /* As the balls lie in memory, which is fastest. It depends on how the work is done, and stays the same until the
+     * world is stepped, its overlaps are measured or listed, or balls are added, removed or moved. */
     BP_ORDER_STORAGE = 0,
     BP_ORDER_ID = 1
 } bp_order;
@@ -327,7 +333,7 @@ BP_API bp_status bp_world_write_doubles(bp_world *world, bp_update update, bp_or
  * Its mass is infinite. A ball bounces off its nearest point, in every mode, and that counts as a wall collision. A
  * ball that is put inside an obstacle leaves by the nearest way. In a periodic box an obstacle repeats with the box. */
 
-/* The ids of the box's sides. Those of a periodic axis name no wall. */
+/* The ids of the box's sides. A periodic axis has no sides, so its two ids are not found. */
 enum { BP_WALL_LEFT = 0, BP_WALL_RIGHT = 1, BP_WALL_BOTTOM = 2, BP_WALL_TOP = 3 };
 
 /* No wall has this id. */
@@ -342,14 +348,14 @@ typedef struct bp_line {
 /* For a side of the box, only the name, the restitution and the temperature may be changed. */
 typedef struct bp_wall {
     uint32_t id;      /* permanent */
-    uint32_t lines;   /* how many it has; read-only */
-    char name[64];    /* the caller's own label, ended by a zero; at first empty */
+    uint32_t lines;   /* the number of its lines; read-only */
+    char name[64];    /* the caller's own label, ended by a zero; empty by default */
     double thickness; /* from 0 to the box's longer side */
     double x, y;      /* its offset from where its lines were given, without shaking; a change makes it jump */
     double vx, vy;    /* each at most 1e15 in size */
-    double shake_x, shake_y, shake_period; /* amplitudes of a sine that starts when they are set; 0 for none */
-    double until;       /* the time, as BP_QUANTITY_TIME, at which it stops moving and shaking; at first infinite */
-    double restitution; /* 0 to 1; at first -1, which stands for bp_world_get_wall_restitution */
+    double shake_x, shake_y, shake_period; /* of a sine, which restarts when they change; 0 for none */
+    double until;       /* the time, as BP_QUANTITY_TIME, at which it stops moving and shaking; default infinite */
+    double restitution; /* 0 to 1; default -1, which stands for bp_world_get_wall_restitution */
     double temperature; /* kT, up to 1e30. Above 0, it sends each ball off with a new velocity, seeded by the world's
                            seed */
 
@@ -360,8 +366,8 @@ typedef struct bp_wall {
     double work;                 /* the energy that it gave the balls */
 } bp_wall;
 
-/* Adds an obstacle at rest. Its id, above all that this world has had, goes to `id` unless that is NULL. A world may
- * have 1,000,000 lines, in any number of obstacles. Errors: ARGUMENT, LIMIT, MEMORY. */
+/* Adds an obstacle at rest. Its id, which is higher than any that this world has had, goes to `id` unless that is NULL.
+ * A world may have 1,000,000 lines, in any number of obstacles. Errors: ARGUMENT, LIMIT, MEMORY. */
 BP_API bp_status bp_world_add_wall(bp_world *world, const bp_line *lines, size_t count, double thickness, uint32_t *id);
 
 /* Removes an obstacle. Errors: ARGUMENT (also for a side), NOT_FOUND. */
@@ -375,8 +381,7 @@ BP_API size_t bp_world_list_walls(const bp_world *world, uint32_t *ids, size_t c
 BP_API bp_status bp_world_read_wall(const bp_world *world, uint32_t id, bp_wall *wall);
 BP_API bp_status bp_world_write_wall(bp_world *world, const bp_wall *wall);
 
-/* Reads an obstacle's lines where they are now. Errors: ARGUMENT (also when capacity is below their number), NOT_FOUND.
- */
+/* Reads an obstacle's lines where they are now. Errors: ARGUMENT (also when capacity is too small), NOT_FOUND. */
 BP_API bp_status bp_world_read_wall_lines(const bp_world *world, uint32_t id, bp_line *lines, size_t capacity);
 
 /* ---- Collisions -------------------------------------------------------------------------------------------------- */
@@ -386,7 +391,7 @@ typedef struct bp_collision {
     double x, y;               /* where they touched */
     double normal_x, normal_y; /* the unit vector from the first ball towards the second, or towards the wall */
     double impulse;            /* the size of the first ball's change of momentum, in mass times length per time */
-    double time;               /* of first contact, as BP_QUANTITY_TIME; up to eight substeps before the step began */
+    double time;               /* of first contact, as BP_QUANTITY_TIME; may be up to 8 substeps before the step */
 } bp_collision;
 
 /* Nonzero makes each step keep a list of its collisions. The default, 0, costs nothing. Errors: ARGUMENT. */
@@ -397,8 +402,8 @@ BP_API int bp_world_get_recording(const bp_world *world);
  * and lasts until its next step, even if balls are added or removed. Cannot fail. */
 BP_API const bp_collision *bp_world_collisions(const bp_world *world, size_t *count);
 
-/* For each of those collisions, the id of the wall that was hit, or BP_NO_WALL. This list lasts as long as that one.
- * Cannot fail. */
+/* For each of those collisions, the id of the wall that was hit, or BP_NO_WALL. It lasts as long as the list of
+ * collisions. Cannot fail. */
 BP_API const uint32_t *bp_world_collision_walls(const bp_world *world, size_t *count);
 
 /* ---- Measurements ------------------------------------------------------------------------------------------------ */
@@ -437,10 +442,10 @@ typedef struct bp_cell {
     double count, area, mass, momentum_x, momentum_y, kinetic_energy;
 } bp_cell;
 
-/* Divides a rectangle into at most 2^24 equal cells, and fills cells[row * columns + column], with row 0 at the bottom.
- * A cell holds its lower and left edges. The rectangle does not wrap round a periodic box. Each ball's term is rounded
- * to 2^-60 of the number of balls (or 4096, if that is more) times the largest that the term could be, so that the sums
- * are the same in any order. Errors: ARGUMENT, LIMIT, MEMORY. */
+/* Measures a field: divides a rectangle into at most 2^24 equal cells, and fills cells[row * columns + column], with
+ * row 0 at the bottom. A cell holds its lower and left edges. The rectangle does not wrap round a periodic box. So that
+ * the sums are the same in any order, each ball's term is rounded to a precision of 2^-60 N T. Here N is the number of
+ * balls, but at least 4096, and T is the largest that the term could be. Errors: ARGUMENT, LIMIT, MEMORY. */
 BP_API bp_status bp_world_measure_field(bp_world *world, double x, double y, double width, double height,
                                         size_t columns, size_t rows, bp_cell *cells);
 

@@ -32,22 +32,22 @@ bp_status bp_atomic_file_open(bp_atomic_file *output, const char *path);
 bp_status bp_atomic_file_flush(bp_atomic_file *output);
 
 // Closes an output, if it is open. `status` says how the writing went. With BP_OK the draft replaces the target,
-// provided that every write succeeded. Any other status is returned unchanged, and the draft is deleted unless it is to
-// be kept.
+// provided that every write succeeded. Any other status is returned unchanged, and the draft is deleted unless
+// `keep_draft` is set.
 bp_status bp_atomic_file_finish(bp_atomic_file *output, bp_status status);
 
-// ---- For the programs, which are not built for Windows
+// ---- Not implemented on Windows, where only the library is built
 
 // Checks that a file of `bytes` bytes could be written at `path` now. The file itself is not changed.
 bp_status bp_atomic_file_check(const char *path, uint64_t bytes);
 
-// Opens an earlier writer's output in order to append to it. With `draft` that is its abandoned draft, which is then
-// kept on failure. Otherwise it is the file itself, which is written directly. If the one asked for does not exist, the
-// call succeeds and leaves `file` NULL.
+// Opens an earlier writer's output in order to append to it. If `draft` is set, the call opens that writer's abandoned
+// draft, which is then kept even after a failure. Otherwise it opens the file itself, which is written directly. If
+// that draft or file does not exist, the call succeeds and leaves `file` NULL.
 bp_status bp_atomic_file_reopen(bp_atomic_file *output, const char *path, bool draft);
 
-// Renames a file's non-empty abandoned drafts to kept files (see path.h), since checking or opening the file would
-// delete them. `kept` gets the last new name, or an empty string.
+// Renames a file's non-empty abandoned drafts to names such as a.kept-1.csv (see path.h), since checking or opening the
+// file would otherwise delete them. `kept` gets the last new name, or an empty string.
 bp_status bp_atomic_file_keep_drafts(const char *path, char kept[BP_PATH_SIZE]);
 
 // Release a draft's lock while other processes write to the draft, and take it back afterwards. Relocking fails if

@@ -1,5 +1,6 @@
-// A communicator: how a world reaches the other ranks (processes) that hold slabs of it. src/mpi implements it over
-// MPI. A world in one process has a NULL communicator, for which the functions below leave their values as they are.
+// A communicator: how a world reaches the other ranks (processes), each of which holds the balls of one strip of the
+// box. src/mpi implements it over MPI. A world in one process has a NULL communicator, for which the functions below
+// leave their values as they are.
 //
 // All calls but `abort_all` are collective: every rank must make the same calls in the same order.
 #ifndef BP_BASE_COMM_H
@@ -17,8 +18,8 @@ typedef struct bp_comm {
     void (*sum)(int64_t *values, size_t count);
     void (*maximum)(double *values, size_t count);
 
-    // Sends a buffer to each neighbour and receives one from each. The ranks form a ring: index 0 is the neighbour
-    // below, and 1 the neighbour above. The receiver must already know each size.
+    // Sends a buffer to each neighbour and receives one from each. The ranks form a ring: index 0 of each array is for
+    // the previous rank, and index 1 for the next. The receiver must already know each size.
     void (*exchange)(const void *const out[2], const size_t out_bytes[2], void *const in[2], const size_t in_bytes[2]);
 
     // Prints a message and ends every rank; it does not return. It is for a failure in the middle of an exchange, when

@@ -1,6 +1,6 @@
-// Reading and writing each have a fast path in plain double arithmetic, and call the C library for the numbers for
-// which that is not exact enough. The library's decimal mark depends on the locale. So strtod is given a file's number
-// without its mark, as in 125e-2, and only the digits and the exponent are taken from printf's output.
+// Reading and writing each have a fast path in plain double arithmetic, and fall back on the C library where that is
+// not exact enough. The library's decimal mark depends on the locale. So strtod is given a file's number without its
+// mark, as in 125e-2, and only the digits and the exponent are taken from printf's output.
 #include "base/decimal.h"
 
 #include <math.h>
@@ -86,7 +86,7 @@ static inline bool scan(const char *text, scanned *number)
         if (is_digit(*text)) {
             number->digits[count++] = *text;
             integer = 10 * integer + (uint64_t)(*text - '0');
-            exponent -= found_mark != 0;
+            exponent -= found_mark != 0; // each digit after the mark lowers the exponent by one
         } else if (!found_mark && (*text == '.' || *text == ',')) {
             found_mark = *text;
         } else {
@@ -125,7 +125,7 @@ bool bp_decimal_read_scaled(const char *text, int power, uint64_t *value)
     scanned number;
     if (!scan(text, &number) || number.negative)
         return false;
-    // The digits before the decimal mark must not overflow, and those after it must be 0.
+    // Once the number is scaled, its integer digits must not overflow, and any digits after them must be 0.
     int integer_digits = number.count + number.exponent + power;
     *value = 0;
     for (int place = 0; place < integer_digits || place < number.count; place++) {
@@ -196,8 +196,8 @@ static char *write_decimal(char *text, decimal number)
 }
 
 // Finds the shortest decimal in the interval value +- tolerance, or returns false if doubles are too coarse for that.
-// It scales the interval by a power of ten until it holds several integers, and then drops their last digit for as
-// long as it still holds one.
+// It scales the interval by a power of ten until it holds several integers, and then drops their last digit for as long
+// as the interval still holds an integer.
 static bool shorten_with_doubles(double value, double tolerance, decimal *number)
 {
     tolerance -= value * 0x1p-50; // allows for rounding, here and when the text is read back
@@ -208,7 +208,7 @@ static bool shorten_with_doubles(double value, double tolerance, decimal *number
     if (abs(power) > EXACT_POWERS)
         return false;
     double scaled = scale(value, power);
-    uint64_t below = (uint64_t)scale(value - tolerance, power); // the integers in (below, last] will do
+    uint64_t below = (uint64_t)scale(value - tolerance, power); // any integer in (below, last] is near enough
     uint64_t last = (uint64_t)scale(value + tolerance, power);
     int dropped = 0;
     for (; below / 10 < last / 10; below /= 10, last /= 10)

@@ -1,8 +1,8 @@
 // Converts between numbers and decimal text, with the same results in every locale.
 //
-// The C library is too slow for this. For a CSV file of a million balls, loading takes 1.6 times as long with strtod
-// made independent of the locale, and just over 1.5 times with bare strtod. Saving takes 2.6 times as long with
-// printf's %.9g, which does not give the shortest text either.
+// The C library is too slow for this. For a CSV file of a million balls, loading takes 1.6 times as long with a
+// locale-independent use of strtod, and just over 1.5 times as long with bare strtod. Saving takes 2.6 times as long
+// with printf's %.9g, which does not give the shortest text either.
 #ifndef BP_BASE_DECIMAL_H
 #define BP_BASE_DECIMAL_H
 

@@ -17,7 +17,7 @@ void bp_exact_sum_drain(bp_exact_sum *sum, bp_exact_sum *part)
     const int64_t carry_above = (int64_t)1 << 48;
     bool must_carry = false;
     for (int bin = 0; bin < BP_EXACT_SUM_BINS; bin++)
-        if (part->bins[bin]) { // most are zero, and writing to them would take the cache line from their thread
+        if (part->bins[bin]) { // most bins are zero, and a write would take their cache line from its thread
             sum->bins[bin] += part->bins[bin];
             part->bins[bin] = 0;
             must_carry |= sum->bins[bin] > carry_above || sum->bins[bin] < -carry_above;

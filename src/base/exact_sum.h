@@ -9,8 +9,8 @@
 
 #include "base/portable.h"
 
-// Terms whose magnitude is outside [2^-300, 2^400) are ignored, as are NaNs. The lowest power is the last bit of the
-// smallest term. The engine's limits keep every term far below 2^400.
+// Terms whose magnitude is outside [2^-300, 2^400) are ignored, as are NaNs. The last bit of the smallest term is worth
+// 2^BP_EXACT_SUM_LOWEST_POWER. The engine's limits keep every term far below 2^400.
 enum { BP_EXACT_SUM_BINS = 24, BP_EXACT_SUM_LOWEST_POWER = -352 };
 
 typedef struct bp_exact_sum {
@@ -28,7 +28,7 @@ static inline bp_exact_term bp_exact_sum_split(double term)
     uint64_t bits = bp_double_to_bits(term);
     // The term is mantissa * 2^(biased exponent - 1075), so its last bit lies `place` bits above the sum's lowest.
     uint32_t place = (uint32_t)(bits >> 52 & 0x7ff) - (1075 + BP_EXACT_SUM_LOWEST_POWER);
-    if (place >= 300 + 400)
+    if (place >= 300 + 400) // this also catches a term that is too small, for which `place` has wrapped round
         return (bp_exact_term){0};
     uint64_t mantissa = (bits & 0xfffffffffffffU) | (uint64_t)1 << 52;
     uint64_t above = mantissa >> (32 - place % 32);
@@ -55,15 +55,16 @@ static inline void bp_exact_sum_add_integer(bp_exact_sum *sum, int64_t multiple,
 }
 
 // Returns 1.5 * 2^(power + 52), a double whose last bit is worth 2^power. Adding it to a term below 2^(power + 51) in
-// magnitude rounds the term to a multiple of 2^power. The result's bits, less the rounder's, are then that multiple.
+// magnitude rounds the term to a multiple of 2^power. Subtracting the rounder's bits from the result's bits, as
+// integers, then gives that multiple.
 static inline double bp_exact_sum_rounder(int32_t power)
 {
     return bp_double_from_bits((uint64_t)(1075 + power) << 52 | (uint64_t)1 << 51);
 }
 
 // Adds up to 4096 terms in loops that vectorise, and overwrites them. Unless `included` is NULL, a term counts only if
-// its entry there is nonzero. Each pass rounds off the highest 50 bits that remain, and adds those up as integers. The
-// remainders are exact, and go on to the next pass until all are zero.
+// its entry there is nonzero. Each pass splits off the highest 50 bits that remain of the terms, and adds those up as
+// integers. The remainders are exact, and go on to the next pass until all are zero.
 static inline void bp_exact_sum_add_many(bp_exact_sum *sum, double *terms, const uint32_t *included, size_t count)
 {
     int64_t largest = 0; // the bits of the largest magnitude: non-negative doubles sort as their bits do
@@ -91,7 +92,7 @@ static inline void bp_exact_sum_add_many(bp_exact_sum *sum, double *terms, const
 }
 
 // Adds up to 256 finite floats, whose largest magnitude is `largest`. A float has only 24 bits, so one pass of the
-// method above nearly always takes them all.
+// method above nearly always leaves no remainder.
 static inline void bp_exact_sum_add_floats(bp_exact_sum *sum, const float *terms, size_t count, float largest)
 {
     if (largest == 0)
@@ -114,8 +115,8 @@ static inline void bp_exact_sum_add_floats(bp_exact_sum *sum, const float *terms
     bp_exact_sum_add_many(sum, remainders, NULL, count);
 }
 
-// Adds `part` to `sum`, and resets `part` to zero. It propagates carries when a bin grows large, so a sum may take any
-// number of parts.
+// Adds `part` to `sum`, and resets `part` to zero. Carries are propagated when a bin grows large, so any number of
+// parts may be added to one sum.
 void bp_exact_sum_drain(bp_exact_sum *sum, bp_exact_sum *part);
 
 // Returns the sum, rounded to a double. Equal sums give equal bits.

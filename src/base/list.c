@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SPARE_ITEMS = 256 }; // saves a short list from growing many times
+enum { SPARE_ITEMS = 256 }; // added to each new capacity, so that a short list need not grow many times
 
 bool bp_list_grow(bp_memory *memory, void *items, size_t *capacity, size_t count, size_t more, size_t item_size)
 {

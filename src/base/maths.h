@@ -17,6 +17,7 @@ static inline double bp_maths_log(double x)
 {
     const uint64_t one = 0x3ff0000000000000, root_half = 0x3fe6a09e667f3bcd; // the bits of 1 and of sqrt(1/2)
     uint64_t bits = bp_double_to_bits(x);
+    // Adding (one - root_half) carries into the exponent field exactly when the significand is at least sqrt(2).
     int64_t exponent = (int64_t)((bits + one - root_half) >> BP_DOUBLE_FRACTION_BITS) - BP_DOUBLE_BIAS;
     double m = bp_double_from_bits(bits - ((uint64_t)exponent << BP_DOUBLE_FRACTION_BITS));
 

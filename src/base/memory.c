@@ -29,12 +29,12 @@ static void count_bytes(bp_memory *memory, size_t bytes)
 void *bp_memory_allocate(bp_memory *memory, size_t bytes)
 {
     // calloc starts all large blocks at the same offset in a page, so arrays that one loop reads together would compete
-    // for one cache set. Each therefore gets a different skew.
+    // for one cache set. Each large block is therefore offset by a different number of cache lines, its skew.
     size_t serial = atomic_fetch_add(&memory->allocations, 1);
     size_t skew = bytes >= (size_t)4 * PAGE ? serial * 5 * CACHE_LINE % PAGE : 0;
     size_t lead = sizeof(header) + MARGIN_BYTES + skew;
     size_t total = lead + CACHE_LINE + bytes + MARGIN_BYTES;
-    char *start = total > bytes ? calloc(1, total) : NULL; // unless the size overflowed
+    char *start = total > bytes ? calloc(1, total) : NULL; // the test fails if the size has overflowed
     if (!start)
         return NULL;
     bp_platform_prefer_large_pages(start, total);

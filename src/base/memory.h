@@ -1,5 +1,5 @@
-// The allocator of one world. Everything that a world holds is allocated here, so that its memory use can be reported.
-// Any thread may allocate.
+// The allocator of one world. A world's arrays in main memory are allocated here, so that its memory use can be
+// reported. Any thread may allocate.
 #ifndef BP_BASE_MEMORY_H
 #define BP_BASE_MEMORY_H
 

@@ -1,5 +1,5 @@
 // A hash of 64 bits to 64 bits: the output function of the SplitMix64 generator, which is a bijection. The engine makes
-// all its hashes and pseudo-random numbers with it.
+// its pseudo-random numbers and most of its hashes with it.
 #ifndef BP_BASE_MIX_H
 #define BP_BASE_MIX_H
 

@@ -2,9 +2,9 @@
 // that is given a bp_part does the work of that part alone, and need not know who does the rest. A zeroed bp_part is
 // the whole task.
 //
-// The only link between parts is bp_part_sum. Every part must make the same sums in the same order, until it fails. A
-// part that fails simply returns its error. The next sum of each other part then fails too, so no part is left waiting,
-// and whoever handed out the parts reports the first error.
+// The only link between parts is bp_part_sum. It is collective: every part must make the same calls of it in the same
+// order, until that part fails. A part that fails simply returns its error. The next sum of each other part then fails
+// too, so no part is left waiting, and whoever handed out the parts reports the first error.
 #ifndef BP_BASE_PART_H
 #define BP_BASE_PART_H
 
@@ -16,7 +16,7 @@
 typedef struct bp_part {
     int index, count; // this is part `index`, from 0, of `count`; a count of 0 means 1
     uint64_t memory;  // the bytes that all parts together may fill, in equal shares; 0 means this machine's memory
-    bp_status (*sum)(int64_t *values, size_t count); // see bp_part_sum; NULL for the whole
+    bp_status (*sum)(int64_t *values, size_t count); // see bp_part_sum; NULL for the whole task
 } bp_part;
 
 static inline int bp_part_count(const bp_part *part)
@@ -48,8 +48,8 @@ static inline bp_part_range bp_part_range_of(const bp_part *part, uint64_t total
     return (bp_part_range){total * index / count, total * (index + 1) / count};
 }
 
-// Returns how many of `total` items a part should allocate for. A proper part gets some spare capacity, so that the
-// items that later move between the parts seldom make it allocate again.
+// Returns how many of `total` items a part should allocate for. If there are several parts, each gets some spare
+// capacity, so that the items that later move between the parts seldom make it allocate again.
 static inline size_t bp_part_capacity(const bp_part *part, uint64_t total)
 {
     size_t share = (size_t)(total / (uint64_t)bp_part_count(part));
@@ -61,6 +61,7 @@ static inline size_t bp_part_capacity(const bp_part *part, uint64_t total)
 static inline int bp_part_owner(const bp_part *part, uint64_t id)
 {
     uint64_t hash = (id ^ id >> 32) * 0xd6e8feb86659fd93U;
+    // Multiplying 32 bits of the hash by the count and dropping 32 bits maps them to [0, count) with no division.
     return (int)((hash >> 32) * (uint64_t)bp_part_count(part) >> 32);
 }
 

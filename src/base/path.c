@@ -5,7 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-// Lengths in bytes. A stem, our suffix and an extension then stay within the 255 that file systems allow for a name.
+// The most bytes of a file's name that are kept before and after our suffix. The whole name then stays within the 255
+// bytes that file systems allow.
 enum { MAX_STEM = 200, MAX_EXTENSION = 12 };
 
 size_t bp_path_folder_length(const char *path)
@@ -35,7 +36,7 @@ static bool fits(int length)
 
 bool bp_path_name_draft(char draft[BP_PATH_SIZE], const char *path, int number)
 {
-    // A precision of 0 prints nothing for 0.
+    // %.0d prints nothing for the number 0.
     return fits(snprintf(draft, BP_PATH_SIZE, "%.*s.ballpit-draft%.0d", stem_length(path, strlen(path)), path, number));
 }
 

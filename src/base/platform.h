@@ -1,7 +1,7 @@
 // Everything that the project needs from an operating system. platform/ implements it with one file for each system,
 // and with posix*.c for what Linux, macOS and the web share; cmake/Platform.cmake picks the files. They also implement
-// most of atomic_file.h and path.h. The rest of the library is plain C with POSIX threads, and the programs add only
-// POSIX.
+// most of atomic_file.h and path.h. The rest of the library is plain C with POSIX threads, and the programs built on it
+// need only POSIX besides.
 #ifndef BP_BASE_PLATFORM_H
 #define BP_BASE_PLATFORM_H
 
@@ -19,8 +19,8 @@ double bp_platform_seconds(void);
 // The result is at least 1.
 int bp_platform_processors(void);
 
-// Returns how many bytes each of `processes` processes on this machine could use. They divide the memory of the machine
-// or container, but each has its own limit on address space.
+// Returns how many bytes each of `processes` processes on this machine could use. The processes divide the memory of
+// the machine or container, but each has its own limit on address space.
 uint64_t bp_platform_memory_per_process(int processes);
 
 static inline uint64_t bp_platform_memory(void)
@@ -43,7 +43,7 @@ FILE *bp_platform_open_to_read(const char *path, int64_t *length);
 void *bp_platform_load_opencl(char *why, size_t size);
 void *bp_platform_find_function(void *library, const char *name, char *why, size_t size);
 
-// ---- For the programs, which are not built for Windows
+// ---- Not implemented on Windows, where only the library is built
 
 // Returns the peak resident memory of this process, in bytes.
 uint64_t bp_platform_peak_memory(void);
@@ -51,7 +51,7 @@ uint64_t bp_platform_peak_memory(void);
 // Writes the name of the processor's model, or "unknown".
 void bp_platform_processor_name(char *name, size_t size);
 
-// Sets the flag of each processor that a thread of this process may run on, and leaves the others alone.
+// Sets allowed[n] for each processor n that a thread of this process may run on, and leaves the other entries alone.
 enum { BP_MAX_PROCESSORS = 1024 };
 void bp_platform_affinity(bool allowed[BP_MAX_PROCESSORS]);
 

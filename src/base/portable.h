@@ -1,7 +1,7 @@
 // The subset that C and OpenCL C have in common. A header that includes only this one, directly or through others like
-// it, compiles as either language, so the CPU and the GPU run the same text. Such a header has no global variables, and
-// calls only maths functions whose results are exactly defined. A struct that is copied between host and device holds
-// no bool, enum or pointer, because their sizes may differ.
+// it, compiles as either language, so the CPU and the GPU run the same source code. Such a header has no global
+// variables, and calls only maths functions whose results are exactly defined. A struct that is copied between host and
+// device holds no bool, enum or pointer, because their sizes may differ.
 #ifndef BP_BASE_PORTABLE_H
 #define BP_BASE_PORTABLE_H
 

@@ -16,7 +16,7 @@ static void insertion_sort(uint64_t *values, size_t count)
 }
 
 // Moves every value to its bucket; bucket b ends at end[b]. Each swap puts one value in its final bucket. The value
-// that comes back is left for the next pass and not placed at once, so that the cache misses of successive swaps can
+// that it displaces is left for the next pass and not placed at once, so that the cache misses of successive swaps can
 // overlap.
 static void fill_buckets(uint64_t *values, int shift, size_t buckets, const size_t *end)
 {
@@ -62,9 +62,9 @@ void bp_radix_sort(uint64_t *values, size_t count)
         bp_radix_sort(values + start, end[bucket] - start);
 }
 
-// Sorts the indices in `order` by their keys, from `word` on. It packs as many high bits of that word as fit above each
-// index, sorts the packed values, and strips the keys again. Each run of ties is then sorted by the bits that did not
-// fit, or else by the next word.
+// Sorts the indices in `order`, which have `index_bits` bits each, by their keys from `word` on. It packs as many high
+// bits of that word as fit above each index, sorts the packed values, and strips the keys again. Each run of ties is
+// then sorted by the bits that did not fit, or else by the next word.
 static void order_by_word(const bp_radix_keys *keys, int word, int index_bits, uint64_t *order, size_t count)
 {
     if (word == keys->words)
@@ -85,6 +85,7 @@ static void order_by_word(const bp_radix_keys *keys, int word, int index_bits, u
         for (uint64_t key = order[first] >> index_bits; end < count && order[end] >> index_bits == key; end++)
             order[end] ^= key << index_bits;
         if (end - first > 1)
+            // Move on to the next word only if all the bits of this one were used.
             order_by_word(keys, word + !dropped_bits, index_bits, order + first, end - first);
     }
 }

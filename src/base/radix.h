@@ -17,7 +17,8 @@ typedef struct bp_radix_keys {
 // Fills `order` with the indices of the items, from the lowest key to the highest. `count` must be below 2^62.
 void bp_radix_order(const bp_radix_keys *keys, size_t count, uint64_t *order);
 
-// Maps doubles to key words that sort in the same order.
+// Maps doubles to key words that sort in the same order, by inverting a negative number and setting the top bit of any
+// other.
 static inline uint64_t bp_radix_double_key(double number)
 {
     uint64_t bits = bp_double_to_bits(number);

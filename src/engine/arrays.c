@@ -1,7 +1,8 @@
 // Reads and writes all the balls at once: as bp_ball structs, or as a caller's plain array of one attribute.
 //
-// The caller's array may hold floats or doubles, in storage order or in order of id. To keep those cases apart from the
-// attributes, values pass through a chunk: a small buffer of doubles for consecutive slots, which stays in the cache.
+// The caller's array may hold floats or doubles, in storage order or in order of id. So that the code for each
+// attribute need not handle those cases, values pass through a chunk: a small buffer of doubles for consecutive slots
+// (indices in the store), which stays in the cache.
 #include "base/clones.h"
 #include "base/radix.h"
 #include "engine/balls.h"
@@ -19,17 +20,17 @@ typedef struct caller_array {
     const uint32_t *indices; // for each slot, its ball's index in the array; NULL in storage order
 } caller_array;
 
-typedef struct chunk {
+typedef struct value_chunk {
     size_t first, count; // its range of slots
     double values[2 * CHUNK];
-} chunk;
+} value_chunk;
 
 // Advances a chunk, which starts zeroed, to the next range of slots. Returns false after the last.
-static bool next_chunk(const bp_world *world, chunk *part)
+static bool next_chunk(const bp_world *world, value_chunk *chunk)
 {
-    part->first += part->count;
-    size_t left = world->store.count - part->first;
-    part->count = left < CHUNK ? left : CHUNK;
+    chunk->first += chunk->count;
+    size_t left = world->store.count - chunk->first;
+    chunk->count = left < CHUNK ? left : CHUNK;
     return left > 0;
 }
 
@@ -39,10 +40,11 @@ static size_t index_of(const caller_array *array, size_t slot)
 }
 
 // Runs a statement for each value of a chunk, with `i` its index in the chunk and `at` its index in the caller's array.
-// Storage order has a loop of its own, which vectorises.
-#define EACH_VALUE(array, part, statement)                                                                             \
+// Storage order has a loop of its own, which vectorises. The width is 1 or 2, so shifting `i` by `shift` gives the
+// ball, and masking it with `shift` gives the component.
+#define EACH_VALUE(array, chunk, statement)                                                                            \
     do {                                                                                                               \
-        size_t shift = (array)->width - 1, count = (part)->count << shift, first = (part)->first;                      \
+        size_t shift = (array)->width - 1, count = (chunk)->count << shift, first = (chunk)->first;                    \
         const uint32_t *indices = (array)->indices;                                                                    \
         if (indices)                                                                                                   \
             for (size_t i = 0; i < count; i++) {                                                                       \
@@ -54,7 +56,7 @@ static size_t index_of(const caller_array *array, size_t slot)
                 (statement);                                                                                           \
     } while (0)
 
-// Fetches the balls, and for BP_ORDER_ID allocates array->indices, which the caller frees.
+// Fetches the balls from any device, and for BP_ORDER_ID allocates array->indices, which the caller frees.
 static bp_status prepare_order(bp_world *world, bp_order order, caller_array *array)
 {
     if (order != BP_ORDER_STORAGE && order != BP_ORDER_ID)
@@ -124,40 +126,41 @@ bp_status bp_world_read_all(bp_world *world, bp_ball *balls, size_t capacity)
 
 // ---- Reading one attribute ------------------------------------------------------------------------------------------
 
-static void get_positions(const bp_world *world, chunk *part)
+static void get_positions(const bp_world *world, value_chunk *chunk)
 {
     const bp_box box = world->box;
-    const bp_word *x = bp_store_positions(&world->store, 0) + part->first;
-    const bp_word *y = bp_store_positions(&world->store, 1) + part->first;
-    for (size_t i = 0; i < part->count; i++) {
-        part->values[2 * i] = bp_box_stored_coordinate(&box, 0, x[i].fixed);
-        part->values[2 * i + 1] = bp_box_stored_coordinate(&box, 1, y[i].fixed);
+    const bp_word *x = bp_store_positions(&world->store, 0) + chunk->first;
+    const bp_word *y = bp_store_positions(&world->store, 1) + chunk->first;
+    for (size_t i = 0; i < chunk->count; i++) {
+        chunk->values[2 * i] = bp_box_stored_coordinate(&box, 0, x[i].fixed);
+        chunk->values[2 * i + 1] = bp_box_stored_coordinate(&box, 1, y[i].fixed);
     }
 }
 
-static void get_unwrapped(const bp_world *world, chunk *part)
+static void get_unwrapped(const bp_world *world, value_chunk *chunk)
 {
-    for (size_t i = 0; i < part->count; i++)
+    for (size_t i = 0; i < chunk->count; i++)
         for (int axis = 0; axis < 2; axis++)
-            part->values[2 * i + (size_t)axis] = bp_store_unwrapped(&world->store, &world->box, axis, part->first + i);
+            chunk->values[2 * i + (size_t)axis] =
+                bp_store_unwrapped(&world->store, &world->box, axis, chunk->first + i);
 }
 
-static void get_velocities(const bp_world *world, chunk *part)
+static void get_velocities(const bp_world *world, value_chunk *chunk)
 {
-    const bp_word *x = bp_store_velocities(&world->store, 0) + part->first;
-    const bp_word *y = bp_store_velocities(&world->store, 1) + part->first;
-    for (size_t i = 0; i < part->count; i++) {
-        part->values[2 * i] = x[i].real;
-        part->values[2 * i + 1] = y[i].real;
+    const bp_word *x = bp_store_velocities(&world->store, 0) + chunk->first;
+    const bp_word *y = bp_store_velocities(&world->store, 1) + chunk->first;
+    for (size_t i = 0; i < chunk->count; i++) {
+        chunk->values[2 * i] = x[i].real;
+        chunk->values[2 * i + 1] = y[i].real;
     }
 }
 
-static void get_column(const bp_world *world, bp_column_id column, chunk *part)
+static void get_column(const bp_world *world, bp_column_id column, value_chunk *chunk)
 {
     bool real = column == BP_COLUMN_RADIUS || column == BP_COLUMN_MASS;
-    for (size_t i = 0; i < part->count; i++) {
-        bp_word word = bp_column_get(&world->store.columns[column], part->first + i);
-        part->values[i] = real ? (double)word.real : (double)word.bits;
+    for (size_t i = 0; i < chunk->count; i++) {
+        bp_word word = bp_column_get(&world->store.columns[column], chunk->first + i);
+        chunk->values[i] = real ? (double)word.real : (double)word.bits;
     }
 }
 
@@ -169,19 +172,19 @@ static void read_values(const bp_world *world, bp_attribute attribute, const cal
                                            [BP_ATTRIBUTE_TYPE] = BP_COLUMN_TYPE};
     float *floats = array->values;
     double *doubles = array->values;
-    for (chunk part = {0}; next_chunk(world, &part);) {
+    for (value_chunk chunk = {0}; next_chunk(world, &chunk);) {
         if (attribute == BP_ATTRIBUTE_POSITION)
-            get_positions(world, &part);
+            get_positions(world, &chunk);
         else if (attribute == BP_ATTRIBUTE_VELOCITY)
-            get_velocities(world, &part);
+            get_velocities(world, &chunk);
         else if (attribute == BP_ATTRIBUTE_UNWRAPPED_POSITION)
-            get_unwrapped(world, &part);
+            get_unwrapped(world, &chunk);
         else
-            get_column(world, columns[attribute], &part);
+            get_column(world, columns[attribute], &chunk);
         if (array->floats)
-            EACH_VALUE(array, &part, floats[at] = (float)part.values[i]);
+            EACH_VALUE(array, &chunk, floats[at] = (float)chunk.values[i]);
         else
-            EACH_VALUE(array, &part, doubles[at] = part.values[i]);
+            EACH_VALUE(array, &chunk, doubles[at] = chunk.values[i]);
     }
 }
 
@@ -195,6 +198,7 @@ static bp_status read_array(bp_world *world, bp_attribute attribute, bp_order or
         return bp_error_set(BP_ERROR_ARGUMENT, "this world does not keep unwrapped positions: ask for them first");
     if (status != BP_OK || (status = prepare_order(world, order, &array)) != BP_OK)
         return status;
+    // The attributes with one value for each ball are consecutive in bp_attribute.
     array.width = attribute >= BP_ATTRIBUTE_RADIUS && attribute <= BP_ATTRIBUTE_TYPE ? 1 : 2;
     if (array.values)
         read_values(world, attribute, &array);
@@ -220,19 +224,19 @@ bp_status bp_world_read_doubles(bp_world *world, bp_attribute attribute, bp_orde
 
 // Fills a chunk with the velocities that its balls would have after the update.
 BP_CLONED static void get_new_velocities(const bp_world *world, bp_update update, const caller_array *array,
-                                         chunk *part)
+                                         value_chunk *chunk)
 {
     const float *floats = array->values;
     const double *doubles = array->values;
     if (array->floats)
-        EACH_VALUE(array, part, part->values[i] = floats[at]);
+        EACH_VALUE(array, chunk, chunk->values[i] = floats[at]);
     else
-        EACH_VALUE(array, part, part->values[i] = doubles[at]);
-    const bp_word *x = bp_store_velocities(&world->store, 0) + part->first;
-    const bp_word *y = bp_store_velocities(&world->store, 1) + part->first;
-    for (size_t i = 0; update == BP_UPDATE_KICK && i < part->count; i++) {
-        part->values[2 * i] += x[i].real;
-        part->values[2 * i + 1] += y[i].real;
+        EACH_VALUE(array, chunk, chunk->values[i] = doubles[at]);
+    const bp_word *x = bp_store_velocities(&world->store, 0) + chunk->first;
+    const bp_word *y = bp_store_velocities(&world->store, 1) + chunk->first;
+    for (size_t i = 0; update == BP_UPDATE_KICK && i < chunk->count; i++) {
+        chunk->values[2 * i] += x[i].real;
+        chunk->values[2 * i + 1] += y[i].real;
     }
 }
 
@@ -242,6 +246,7 @@ BP_CLONED static bool ids_match_quickly(const bp_store *store, const uint64_t *i
 {
     const bp_column *low = &store->columns[BP_COLUMN_ID_LOW];
     const bp_column *high = &store->columns[BP_COLUMN_ID_HIGH];
+    // The loop needs a low word for each ball, and a high word of 0 for all. A mask of 0 means one value for all.
     uint64_t differences = !low->mask || high->mask || high->values->bits;
     for (size_t slot = 0, count = differences ? 0 : store->count; slot < count; slot++)
         differences |= ids[slot] ^ low->values[slot].bits;
@@ -263,16 +268,16 @@ static bp_status check_ids(const bp_world *world, const caller_array *array, con
 
 BP_CLONED static bp_status check_velocities(const bp_world *world, bp_update update, const caller_array *array)
 {
-    for (chunk part = {0}; next_chunk(world, &part);) {
-        get_new_velocities(world, update, array, &part);
-        int suspect = 0; // a first test with no branch, so that the exact one seldom runs
-        for (size_t i = 0; i < 2 * part.count; i++)
-            suspect |= !(fabsf((float)part.values[i]) < (float)BP_MAX_SPEED);
-        for (size_t i = 0; suspect && i < part.count; i++) {
-            bp_status status = bp_record_check_velocity(part.values[2 * i], part.values[2 * i + 1]);
+    for (value_chunk chunk = {0}; next_chunk(world, &chunk);) {
+        get_new_velocities(world, update, array, &chunk);
+        int suspect = 0; // this rough test has no branch, and the exact test runs only if it fails
+        for (size_t i = 0; i < 2 * chunk.count; i++)
+            suspect |= !(fabsf((float)chunk.values[i]) < (float)BP_MAX_SPEED);
+        for (size_t i = 0; suspect && i < chunk.count; i++) {
+            bp_status status = bp_record_check_velocity(chunk.values[2 * i], chunk.values[2 * i + 1]);
             if (status != BP_OK)
-                return bp_error_set(status, "ball %zu (id %" PRIu64 "): %s", index_of(array, part.first + i),
-                                    bp_store_id(&world->store, part.first + i), bp_error_message());
+                return bp_error_set(status, "ball %zu (id %" PRIu64 "): %s", index_of(array, chunk.first + i),
+                                    bp_store_id(&world->store, chunk.first + i), bp_error_message());
         }
     }
     return BP_OK;
@@ -280,13 +285,13 @@ BP_CLONED static bp_status check_velocities(const bp_world *world, bp_update upd
 
 BP_CLONED static void put_velocities(bp_world *world, bp_update update, const caller_array *array)
 {
-    for (chunk part = {0}; next_chunk(world, &part);) {
-        get_new_velocities(world, update, array, &part);
-        bp_word *x = bp_store_velocities(&world->store, 0) + part.first;
-        bp_word *y = bp_store_velocities(&world->store, 1) + part.first;
-        for (size_t i = 0; i < part.count; i++) {
-            x[i].real = bp_record_velocity(part.values[2 * i]);
-            y[i].real = bp_record_velocity(part.values[2 * i + 1]);
+    for (value_chunk chunk = {0}; next_chunk(world, &chunk);) {
+        get_new_velocities(world, update, array, &chunk);
+        bp_word *x = bp_store_velocities(&world->store, 0) + chunk.first;
+        bp_word *y = bp_store_velocities(&world->store, 1) + chunk.first;
+        for (size_t i = 0; i < chunk.count; i++) {
+            x[i].real = bp_record_velocity(chunk.values[2 * i]);
+            y[i].real = bp_record_velocity(chunk.values[2 * i + 1]);
         }
     }
     bp_balls_changed(world, BP_CHANGED_VALUES);

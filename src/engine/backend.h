@@ -1,6 +1,6 @@
-// A back end is one way to compute the physics of rules/: the reference (reference.c), the CPU (cpu/) or a GPU (gpu/).
-// All give the same bits, so a world may change from one to another between any two steps. The step, the settings and
-// the measurements use a back end only through the table of functions below.
+// A back end is one way to compute the physics that rules/ defines: the reference (reference.c), the CPU (cpu/) or a
+// GPU (gpu/). All give the same bits, so a world may change from one to another between any two steps. The step, the
+// settings and the measurements use a back end only through the table of functions below.
 //
 // The store is the host's copy of the balls (state/store.h). A back end may keep it sorted, and a GPU keeps a newer
 // copy of its own. So the rest of the engine asks the back end to fetch the balls before it reads the store, and tells
@@ -17,10 +17,10 @@
 typedef enum bp_change {
     BP_CHANGED_ORDER = 1,  // balls were added, removed, moved or resized, so no sorted order is valid
     BP_CHANGED_VALUES = 2, // the caller gave balls new values, so no bound on their speed is valid
-    BP_CHANGED_WALLS = 4   // an obstacle was added, removed or made to jump; the store need not have been fetched
+    BP_CHANGED_WALLS = 4   // an obstacle came, went, jumped or began to move; this needs no fetch of the balls first
 } bp_change;
 
-// Receives the slots from `first` up to, but not including, `end`.
+// Receives the slots (indices in the store) from `first` up to, but not including, `end`.
 typedef void bp_slots_visitor(void *context, size_t first, size_t end);
 
 // A status other than BP_OK comes with a message. Several threads may call the entries that take a const world at once.
@@ -30,14 +30,14 @@ typedef struct bp_backend {
     bp_status (*prepare)(bp_world *world);
 
     // Computes the substep that world->substep describes, and adds its counts and maxima to world->tally. No ball moves
-    // more than `flight` position units along an axis. Too many overlaps and a lack of memory are reported as counts,
-    // not as a status, because all ranks must agree on them.
+    // more than `flight` position units along an axis. Too many overlaps and a lack of memory are reported as counts in
+    // the tally, not as a status, because all ranks (MPI processes) must agree on them.
     bp_status (*substep)(bp_world *world, double flight);
 
     // Finds and counts the overlaps as a substep would, but moves nothing.
     bp_status (*find_overlaps)(bp_world *world);
 
-    // Adds this process's balls to a reduction.
+    // Adds this process's balls to a reduction: a set of sums and maxima over the balls (measure/terms.h).
     void (*reduce)(const bp_world *world, const bp_reduction *reduction, bp_accumulator *accumulator);
 
     // Implements bp_field_bin.
@@ -48,14 +48,14 @@ typedef struct bp_backend {
 
     // ---- The entries below may be NULL
 
-    // After a step, removes the `expired` balls that have reached their lifespan. If it returns false, the step removes
-    // them from the store instead.
+    // After a step, removes the balls that have reached their lifespan. `expired` is their number. If it returns false,
+    // the step removes them from the store instead.
     bool (*remove_expired)(bp_world *world, size_t expired);
 
     // Brings the store up to date.
     void (*fetch)(const bp_world *world);
 
-    // Returns, once, an error that occurred during a call that had no status to return it in.
+    // Returns and clears any error that occurred during a call that could not return a status.
     bp_status (*take_error)(const bp_world *world);
 
     // Visits ranges of slots that include every ball touching a rectangle, which is given in position units. Returns
@@ -71,8 +71,8 @@ typedef struct bp_backend {
     // Discards whatever a change has made out of date.
     void (*invalidate)(bp_world *world, bp_change change);
 
-    // A cheaper BP_CHANGED_ORDER for one slot: its ball is new there, or has a new position, radius or mass, or the
-    // slot is now past the last.
+    // A cheaper form of BP_CHANGED_ORDER, for a change to one slot. The slot has a different ball, or its ball has a
+    // new position, radius or mass, or the slot is now past the last ball.
     void (*invalidate_slot)(bp_world *world, size_t slot);
 } bp_backend;
 

@@ -10,8 +10,8 @@
 #include <inttypes.h>
 
 enum {
-    BATCH = 128,            // balls that are converted to records at a time
-    MAX_SLOT_CHANGES = 1024 // adding more balls than this discards the back end's order instead of reporting each slot
+    BATCH = 128,            // balls that are converted at a time to records, their stored form
+    MAX_SLOT_CHANGES = 1024 // if more balls are added, the back end discards its sorted order instead of patching it
 };
 
 typedef enum id_source {
@@ -42,7 +42,7 @@ static void slot_changed(bp_world *world, size_t slot)
         bp_balls_changed(world, BP_CHANGED_ORDER);
 }
 
-// Checks the arguments that every edit has, and fetches the balls.
+// Checks the arguments that every edit has, and fetches the balls from any device.
 static bp_status begin_edit(const bp_world *world, const void *array, size_t count)
 {
     if (!world || (count && !array))
@@ -50,7 +50,7 @@ static bp_status begin_edit(const bp_world *world, const void *array, size_t cou
     return bp_balls_fetch_and_check(world);
 }
 
-// Checks the balls' values, and with `with_ids` the range of their ids. The message names the first bad ball.
+// Checks the balls' values, and also the range of their ids if `with_ids` is set. The message names the first bad ball.
 static bp_status check_balls(const bp_world *world, const bp_ball *balls, size_t count, bool with_ids)
 {
     size_t invalid = bp_record_find_invalid(&world->box, balls, count);
@@ -91,7 +91,8 @@ static bp_status check_distinct(bp_world *world, const void *ids, size_t stride,
     return status;
 }
 
-// Fails unless the ids are distinct and all in use. The index is prepared for two lookups each, since the edit follows.
+// Fails unless the ids are distinct and all in use. The index is prepared for two lookups of each id, since the edit
+// that follows looks them up again.
 static bp_status check_present(bp_world *world, const void *ids, size_t stride, size_t count)
 {
     if (!bp_id_index_prepare(&world->index, &world->store, 2 * count, 0))
@@ -118,10 +119,10 @@ static bp_status check_absent(bp_world *world, const bp_ball *balls, size_t coun
     return check_distinct(world, &balls->id, sizeof *balls, count);
 }
 
-static void include_radius(bp_radii *radii, float radius, bool first)
+static void include_radius(bp_radii *radii, float radius, bool is_first_ball)
 {
-    radii->smallest = first || radius < radii->smallest ? radius : radii->smallest;
-    radii->largest = first || radius > radii->largest ? radius : radii->largest;
+    radii->smallest = is_first_ball || radius < radii->smallest ? radius : radii->smallest;
+    radii->largest = is_first_ball || radius > radii->largest ? radius : radii->largest;
 }
 
 static void exclude_radius(bp_radii *radii, float radius)
@@ -135,7 +136,7 @@ bp_radii bp_balls_radii(const bp_world *world)
         return world->radii;
     bp_balls_fetch(world);
     const bp_store *store = &world->store;
-    // A uniform column has only one value to look at.
+    // A mask of 0 means that all balls have the same radius, so one is enough to look at.
     size_t values = store->columns[BP_COLUMN_RADIUS].mask || store->count == 0 ? store->count : 1;
     bp_radii radii = {0};
     for (size_t slot = 0; slot < values; slot++)
@@ -154,6 +155,7 @@ static bool reserve_more(bp_world *world, size_t more)
 }
 
 // Puts records at the end of the store. Until register_appended is called, lowering the store's count undoes that.
+// Returns false when memory runs out.
 static bool append(bp_store *store, const bp_record *records, size_t count)
 {
     if (!bp_store_prepare_columns(store, records, count))
@@ -218,12 +220,12 @@ static bp_status add(bp_world *world, const bp_ball *balls, size_t count, id_sou
     bool allocated = reserve_more(world, count);
     for (size_t first = 0; first < count && allocated; first += BATCH) {
         bp_record records[BATCH];
-        size_t size = count - first < BATCH ? count - first : BATCH;
-        bp_record_from_balls(&world->box, balls + first, size, assigned ? &ids_end : NULL,
+        size_t batch_count = count - first < BATCH ? count - first : BATCH;
+        bp_record_from_balls(&world->box, balls + first, batch_count, assigned ? &ids_end : NULL,
                              bp_store_counts_images(&world->store), records);
-        for (size_t i = first; i < first + size; i++)
+        for (size_t i = first; i < first + batch_count; i++)
             ids_end = assigned ? ids_end + 1 : balls[i].id < ids_end ? ids_end : balls[i].id + 1;
-        allocated = append(&world->store, records, size);
+        allocated = append(&world->store, records, batch_count);
     }
     if (!allocated) {
         world->store.count = before;
@@ -285,7 +287,7 @@ bp_record bp_balls_get_record(const bp_world *world, size_t slot)
         record.words[BP_COLUMN_X + axis].fixed = bp_box_wrap(&world->box, axis, record.words[BP_COLUMN_X + axis].fixed);
         record.words[BP_COLUMN_IMAGE_X + axis].bits = bp_store_image(&world->store, &world->box, axis, slot);
     }
-    if (!bp_physics_is_lossy(&world->physics)) // the contact history is then kept only for display
+    if (!bp_physics_is_lossy(&world->physics)) // without losses, the contact history is only for display
         record.words[BP_COLUMN_TOUCHED].bits = 0;
     return record;
 }
@@ -321,7 +323,8 @@ bp_status bp_world_write(bp_world *world, const bp_ball *balls, size_t count)
         (status = check_present(world, &balls->id, sizeof *balls, count)) != BP_OK)
         return status;
     bp_store *store = &world->store;
-    // Allocate first. What updated_record copies from a slot matters here only in uniform columns, so slot 0 will do.
+    // First give an array to each column in which the balls will now differ. Only the columns that have one value for
+    // all balls matter for that, so updated_record may copy from any slot, and is given slot 0.
     for (size_t i = 0; i < count; i++) {
         bp_record record = updated_record(world, &balls[i], 0);
         if (!bp_store_prepare_columns(store, &record, 1))

@@ -1,7 +1,9 @@
-// Sorts impacts by their keys in about linear time: a bucket sort, and then an insertion sort of what little is left.
+// Sorts impacts (the overlapping pairs that collide) by their keys in about linear time. A bucket sort puts them nearly
+// in order, and an insertion sort finishes the job.
 //
-// A key is the impact's age followed by a hash of the two balls' ids. Ages seldom tie, and the ids must be fetched from
-// the store, so the sort starts with the ages alone and computes hashes only where it needs them.
+// A key is the impact's age, which is the time since its balls touched, followed by a hash of their ids. The oldest
+// impact comes first. A priority is the first 64 bits of a key (rules/contact_order.h). Ages seldom tie, and the ids
+// must be fetched from the store, so the sort starts with the ages alone and computes hashes only where it needs them.
 #include "engine/contacts.h"
 
 #include <string.h>
@@ -17,7 +19,7 @@ static bool comes_before(const bp_substep *substep, const bp_store *store, const
                               bp_contacts_key(substep, store, bp_contacts_impact_of(*other))) < 0;
 }
 
-// Fills in the hashes below the ages.
+// Puts each impact's hash in the low bits of its priority, below the age.
 static void add_hashes(const bp_substep *substep, const bp_store *store, bp_queued_impact *impacts, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -49,9 +51,9 @@ static size_t bucket_of(bucket_map map, uint64_t priority)
     return (size_t)(((priority - map.lowest) >> map.shift) * map.scale >> 32);
 }
 
-// Copies impacts from `from` to `to` in the order of their buckets, and may overwrite `from`. `starts` is scratch for
-// 2 count + 1 numbers. Ages are spread evenly, and so are the hashes within one age, so most buckets stay small. But
-// many impacts may share an age, and a bucket that is too large for the insertion sort is sorted recursively.
+// Copies impacts from `from` to `to` in the order of their buckets, and may overwrite `from`. `starts` is scratch with
+// room for 2 * count + 1 numbers. Ages are spread evenly, and so are the hashes within one age, so most buckets stay
+// small. But many impacts may share an age, and a bucket too large for the insertion sort is sorted recursively.
 static void bucket_sort(const bp_substep *substep, const bp_store *store, bp_queued_impact *from, bp_queued_impact *to,
                         size_t count, uint32_t *starts)
 {

@@ -1,5 +1,6 @@
 // Lists of contacts on the CPU, and the sort that puts impacts into the order in which they must be resolved
-// (rules/contact_order.h). A contact is a pair of overlapping balls, and an impact is a contact that is not a spring.
+// (rules/contact_order.h). A contact is a pair of overlapping balls, and an impact is a contact that is resolved as an
+// instant collision, rather than as a lasting spring (rules/spring.h).
 #ifndef BP_ENGINE_CONTACTS_H
 #define BP_ENGINE_CONTACTS_H
 
@@ -13,14 +14,14 @@ typedef struct bp_contact {
 
 typedef struct bp_impact {
     bp_contact contact;
-    uint32_t age; // from bp_pair_age
+    uint32_t age; // the time since the balls touched, from bp_pair_age
 } bp_impact;
 
 typedef BP_LIST(bp_impact) bp_impacts;
 
 // An impact in the form in which it is sorted.
 typedef struct bp_queued_impact {
-    uint64_t priority; // that of its bp_contact_key; the bits below the age stay 0 unless the sort needs them
+    uint64_t priority; // as in its bp_contact_key, but the hash's bits stay 0 unless the sort needs them
     bp_contact contact;
 } bp_queued_impact;
 

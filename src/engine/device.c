@@ -1,6 +1,6 @@
-// Lists and checks OpenCL devices, and decides whether a world is stepped on one or on the host. A world opens its
-// device (world->gpu) when the setting is made, or for "auto" when a step first needs one. Each step then uses that
-// device only if the world has enough balls.
+// Lists and checks OpenCL devices, and decides whether a world is stepped on one or on the host (the CPU). A world
+// opens its device (world->gpu) in bp_world_set_device or, with the setting "auto", when a step first needs one. Each
+// step then uses that device only if the world has enough balls.
 #include "engine/device.h"
 
 #include "engine/balls.h"
@@ -13,7 +13,7 @@
 #include <string.h>
 
 // "auto" uses a GPU only for this many balls or more. With fewer, launching kernels and waiting for them takes longer
-// than a whole substep on the CPU. The figure is an estimate, not a measurement.
+// than a whole substep on the CPU. The number is an estimate, not a measurement.
 static const size_t AUTO_MIN_BALLS = 200000;
 
 size_t bp_device_count(void)
@@ -82,13 +82,14 @@ static bp_status use_host(bp_world *world)
     bp_status status = bp_balls_fetch_and_check(world);
     if (status != BP_OK)
         return status;
-    bp_balls_changed(world, BP_CHANGED_ORDER); // once for the old back end, and once for the new
+    bp_balls_changed(world, BP_CHANGED_ORDER); // the old back end is told first, and then the new one
     world->backend = world->host;
     bp_balls_changed(world, BP_CHANGED_ORDER);
     return BP_OK;
 }
 
-// Parses "opencl:N". At most six digits are allowed, so that the string fits in the world.
+// Parses "opencl:N". Returns false for any other text. At most six digits are allowed, so that the string fits in
+// world->device.setting.
 static bool parse_number(const char *device, size_t *number)
 {
     static const char prefix[] = "opencl:";

@@ -1,5 +1,5 @@
 // The hardware that can step a world: OpenCL devices, and the processor's instruction sets. ballpit.h has the public
-// calls; these are for the project's own programs, and for the step.
+// calls; these are for the project's other code, such as the command line and step.c.
 #ifndef BP_ENGINE_DEVICE_H
 #define BP_ENGINE_DEVICE_H
 

@@ -6,7 +6,7 @@
 enum { KEY_WORDS = 9 };
 
 // Returns one word of an event's sort key: the time, then the ids. A ball may hit two walls at the same time, so the
-// other members break the remaining ties.
+// event's other members break the remaining ties.
 static uint64_t key_word(const void *events, size_t index, int word)
 {
     const bp_collision_event *event = (const bp_collision_event *)events + index;

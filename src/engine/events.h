@@ -1,4 +1,5 @@
-// Turns the collision events that a step recorded in world->tally into the list that bp_world_collisions returns.
+// Turns the collision events that a step recorded in world->tally (tally.h) into the list that bp_world_collisions
+// returns.
 #ifndef BP_ENGINE_EVENTS_H
 #define BP_ENGINE_EVENTS_H
 

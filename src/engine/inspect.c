@@ -1,4 +1,5 @@
-// The read-only calls of inspect.h, through which ballpit's own programs see more of a world than ballpit.h shows.
+// The read-only calls of inspect.h, through which the command line, the viewer and the rest of the project see more of
+// a world than ballpit.h shows.
 #include "engine/inspect.h"
 
 #include "engine/balls.h"
@@ -86,7 +87,8 @@ bool bp_inspect_next_wall(const bp_world *world, size_t *cursor, bp_wall *wall)
 {
     while (*cursor < world->walls.walls.count) {
         uint32_t id = world->walls.walls.items[(*cursor)++].settings.id;
-        if (id >= BP_SIDES_OF_BOX || !world->box.period[id / 2]) // a periodic axis has no sides
+        // A periodic axis has no sides. A side's id divided by 2 is its axis.
+        if (id >= BP_SIDES_OF_BOX || !world->box.period[id / 2])
             return bp_world_read_wall(world, id, wall) == BP_OK;
     }
     return false;
@@ -96,7 +98,7 @@ bp_wall_detail bp_inspect_wall_detail(const bp_world *world, uint32_t id)
 {
     const bp_stored_wall *wall = bp_walls_find(world, id);
     double now = bp_world_time(world);
-    // The wall has shaken for wall->shake_time up to its epoch, and goes on until its `until`.
+    // The wall had shaken for wall->shake_time when its motion was last set (its epoch), and stops at the time `until`.
     double shake_time = wall->shake_time + fmax(fmin(now, wall->settings.until) - wall->epoch, 0);
     bp_vector travel =
         bp_minus(bp_walls_displacement(wall, now, true), bp_walls_displacement(wall, now - world->physics.dt, true));

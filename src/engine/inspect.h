@@ -1,5 +1,6 @@
-// What ballpit's own programs may read of a world beyond ballpit.h. Every call takes a const world and changes nothing
-// that a caller could observe. The header is neither installed nor exported, so it is free to change.
+// What the rest of the project, such as the command line and the viewer, may read of a world beyond ballpit.h. Every
+// call takes a const world, and none changes the simulation. The header is neither installed nor exported, so it is
+// free to change.
 #ifndef BP_ENGINE_INSPECT_H
 #define BP_ENGINE_INSPECT_H
 
@@ -16,7 +17,7 @@ double bp_inspect_unit(const bp_world *world);
 // Returns whether the box is periodic along an axis, where 0 is x.
 bool bp_inspect_is_periodic(const bp_world *world, int axis);
 
-// Returns the communicator of the ranks that share the world, or NULL.
+// Returns the communicator of the ranks (MPI processes) that share the world, or NULL.
 const struct bp_comm *bp_inspect_comm(const bp_world *world);
 
 // Returns the number of balls that this process holds: bp_world_count, unless ranks share the world.
@@ -28,7 +29,7 @@ void bp_inspect_read_slots(const bp_world *world, size_t first, size_t count, bp
 const struct bp_column *bp_inspect_columns(const bp_world *world);
 
 // Returns an error if the world's device was lost during a call that has no status, such as a measurement. That call's
-// result then described an earlier state.
+// result then described an earlier state. Each loss is reported only once.
 bp_status bp_inspect_device_status(const bp_world *world);
 
 // Reads the next wall in order of id, the box's sides included. Start with *cursor at 0. Returns false after the last.
@@ -46,15 +47,16 @@ bp_wall_detail bp_inspect_wall_detail(const bp_world *world, uint32_t id);
 // Returns statistics on what ran the steps, and what they cost.
 bp_work_stats bp_inspect_work(const bp_world *world);
 
-// Reports how the next step will be cut into substeps. It may take a pass over the balls to find the fastest, so the
-// call is collective if ranks share the world.
+// Reports how the next step will be divided into substeps. It may take a pass over the balls to find the fastest, so if
+// ranks share the world, all of them must make the call.
 bp_substep_report bp_inspect_substeps(const bp_world *world);
 
-// Returns how many steps have raised the bp_warning with this bit number. It takes no pass over the balls.
+// Returns how many steps have raised the bp_warning whose value is 1 << bit. Unlike bp_inspect_substeps, it never takes
+// a pass over the balls.
 uint64_t bp_inspect_warned_steps(const bp_world *world, int bit);
 
-// Gives the size of the CPU grid's cells, on the level that has the most balls. Their edges pass through the box's
-// corner. Returns false while there is no such grid.
+// Gives the size of the CPU grid's cells, on the level (the grid for one range of radii) that has the most balls. The
+// cells are aligned with the box's lower left corner. Returns false while there is no such grid.
 bool bp_inspect_cell_size(const bp_world *world, double *width, double *height);
 
 #endif

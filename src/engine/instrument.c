@@ -1,5 +1,6 @@
-// The switches of instrument.h, which make a step record more for benchmarks, the viewer and tests, and the calls that
-// read what was recorded.
+// Hooks into the step for benchmarks, the viewer and tests; instrument.h describes each. They turn on extra recording
+// (the time of each phase, each ball's recent contacts, errors of conservation) and read the results. One sets a
+// callback that runs between substeps, and one forces the CPU's grid to keep balls of different sizes apart.
 #include "engine/instrument.h"
 
 #include "engine/cpu/cpu.h"
@@ -30,6 +31,7 @@ bp_audit bp_instrument_audit(const bp_world *world)
                       world->audit[BP_SUM_ANGULAR_IMPULSE], world->audit[BP_SUM_ANGULAR_ERROR]};
 }
 
+// The trace is a running hash of every substep's counts and maxima, which step.c keeps.
 uint64_t bp_instrument_trace(const bp_world *world)
 {
     return world->trace;

@@ -1,13 +1,13 @@
 // Spatial queries: which balls cover a point or touch a region, and which pairs of balls overlap. For a region, the
-// back end narrows the search to nearby slots if it can, and each ball in those is then tested exactly. For overlaps,
-// the back end runs the search of a substep without moving anything.
+// back end narrows the search to some ranges of slots (indices in the store) if it can, and each ball in those is then
+// tested exactly. For overlaps, the back end runs the search of a substep without moving anything.
 #include "base/radix.h"
 #include "engine/balls.h"
 #include "engine/step.h"
 
-// A rectangle with rounded corners. With no half sizes it is a circle, and with no radius either it is a point.
+// A rectangle with rounded corners. It is a circle if the half sizes are 0, and a point if the radius is 0 too.
 typedef struct region {
-    double centre[2], half[2], radius; // in the caller's lengths, with the centre measured from the box's corner
+    double centre[2], half[2], radius; // in the caller's units; the centre is relative to the box's lower left corner
 } region;
 
 // A search of one region, and what it has found so far.
@@ -23,7 +23,7 @@ typedef struct region_search {
 static void sift_down(uint64_t *heap, size_t count, size_t node)
 {
     for (size_t child = 2 * node + 1; child < count; node = child, child = 2 * node + 1) {
-        child += child + 1 < count && heap[child + 1] > heap[child];
+        child += child + 1 < count && heap[child + 1] > heap[child]; // pick the larger child
         if (heap[child] <= heap[node])
             return;
         uint64_t parent = heap[node];
@@ -34,30 +34,30 @@ static void sift_down(uint64_t *heap, size_t count, size_t node)
 
 // Records a ball that touches the region. When the array first overflows it is made a heap, and from then on a lower id
 // replaces the highest.
-static void record_ball(region_search *found, uint64_t id, double squared)
+static void record_ball(region_search *search, uint64_t id, double squared)
 {
-    if (found->count == 0 || squared < found->nearest_squared ||
-        (squared == found->nearest_squared && id < found->nearest)) {
-        found->nearest = id;
-        found->nearest_squared = squared;
+    if (search->count == 0 || squared < search->nearest_squared ||
+        (squared == search->nearest_squared && id < search->nearest)) {
+        search->nearest = id;
+        search->nearest_squared = squared;
     }
-    if (found->count < found->capacity) {
-        found->ids[found->count] = id;
-    } else if (found->capacity) {
-        for (size_t node = found->count == found->capacity ? found->capacity / 2 : 0; node-- > 0;)
-            sift_down(found->ids, found->capacity, node);
-        found->ids[0] = id < found->ids[0] ? id : found->ids[0];
-        sift_down(found->ids, found->capacity, 0);
+    if (search->count < search->capacity) {
+        search->ids[search->count] = id;
+    } else if (search->capacity) {
+        for (size_t node = search->count == search->capacity ? search->capacity / 2 : 0; node-- > 0;)
+            sift_down(search->ids, search->capacity, node);
+        search->ids[0] = id < search->ids[0] ? id : search->ids[0];
+        sift_down(search->ids, search->capacity, 0);
     }
-    found->count++;
+    search->count++;
 }
 
 // A bp_slots_visitor, which tests each ball's distance from the region, across periodic edges too.
 static void search_slots(void *context, size_t first, size_t end)
 {
-    region_search *found = context;
-    const bp_world *world = found->world;
-    const region *where = &found->where;
+    region_search *search = context;
+    const bp_world *world = search->world;
+    const region *where = &search->where;
     const bp_box *box = &world->box;
     for (size_t slot = first; slot < end; slot++) {
         double squared = 0;
@@ -71,7 +71,7 @@ static void search_slots(void *context, size_t first, size_t end)
         }
         double reach = where->radius + bp_store_radius(&world->store, slot);
         if (squared <= reach * reach)
-            record_ball(found, bp_store_id(&world->store, slot), squared);
+            record_ball(search, bp_store_id(&world->store, slot), squared);
     }
 }
 
@@ -105,7 +105,7 @@ static region circle(const bp_box *box, double x, double y, double radius)
 }
 
 // Searches a region, and sorts the ids that were kept. A region with a negative or NaN size holds no balls.
-static void find(const bp_world *world, region where, region_search *found)
+static void find(const bp_world *world, region where, region_search *search)
 {
     if (!(where.half[0] >= 0 && where.half[1] >= 0 && where.radius >= 0) || !isfinite(where.centre[0]) ||
         !isfinite(where.centre[1]))
@@ -118,27 +118,27 @@ static void find(const bp_world *world, region where, region_search *found)
         low[axis] = (where.centre[axis] - where.half[axis] - where.radius) * world->box.scale;
         high[axis] = (where.centre[axis] + where.half[axis] + where.radius) * world->box.scale;
     }
-    found->world = world;
-    found->where = where;
+    search->world = world;
+    search->where = where;
     bp_balls_fetch(world);
-    bp_balls_visit_near(world, low, high, search_slots, found);
-    bp_radix_sort(found->ids, found->count < found->capacity ? found->count : found->capacity);
+    bp_balls_visit_near(world, low, high, search_slots, search);
+    bp_radix_sort(search->ids, search->count < search->capacity ? search->count : search->capacity);
 }
 
 static size_t list_ids(const bp_world *world, region where, uint64_t *ids, size_t capacity)
 {
-    region_search found = {.capacity = ids ? capacity : 0};
-    found.ids = ids;
-    find(world, where, &found);
-    return found.count;
+    region_search search = {.capacity = ids ? capacity : 0};
+    search.ids = ids;
+    find(world, where, &search);
+    return search.count;
 }
 
 uint64_t bp_world_pick(const bp_world *world, double x, double y)
 {
-    region_search found = {.nearest = BP_NO_BALL};
+    region_search search = {.nearest = BP_NO_BALL};
     if (world)
-        find(world, circle(&world->box, x, y, 0), &found);
-    return found.nearest;
+        find(world, circle(&world->box, x, y, 0), &search);
+    return search.nearest;
 }
 
 size_t bp_world_query_rectangle(const bp_world *world, double x, double y, double width, double height, uint64_t *ids,

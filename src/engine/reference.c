@@ -1,5 +1,7 @@
-// The reference back end, which defines a substep: it applies the rules to one ball or pair at a time, on one thread,
-// and finds contacts by testing all pairs. Start reading at take_substep. backend.h describes the entry points.
+// The reference back end, which defines a substep: it applies the physics of rules/ to one ball or pair at a time, on
+// one thread, and finds contacts (overlapping pairs) by testing all pairs. A contact is either a lasting spring or an
+// instant impact, and the tally collects counts and sums of what happened. Start reading at take_substep. backend.h
+// describes the entry points.
 #include "engine/reference.h"
 
 #include "engine/contacts.h"

@@ -1,5 +1,6 @@
-// The reference back end: the definition of a substep, written as plainly as possible. It takes time in proportion to
-// the square of the number of balls. Tests require every other back end to give the same results, bit for bit.
+// The reference back end (backend.h): the definition of a substep, written as plainly as possible. It takes time in
+// proportion to the square of the number of balls. Tests require every other back end to give the same results, bit for
+// bit.
 #ifndef BP_ENGINE_REFERENCE_H
 #define BP_ENGINE_REFERENCE_H
 

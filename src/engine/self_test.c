@@ -1,5 +1,5 @@
 // Tests an OpenCL device against the CPU. OpenCL does not require float division and square root to be correctly
-// rounded, and the engine's results would differ on a device where they are not.
+// rounded, and the engine's results would differ from the CPU's on a device that rounds them otherwise.
 #include "engine/self_test.h"
 
 #include "base/mix.h"
@@ -13,8 +13,8 @@ static double random_fraction(uint64_t ball, uint64_t purpose)
     return (double)(bp_mix(8 * ball + purpose) >> 11) * 0x1p-53;
 }
 
-// The world is crowded from the start, and has two classes of radius, an obstacle, and enough balls for several work
-// groups. So it exercises most of the rules.
+// The world is crowded from the start, and has large and small balls, an obstacle, and enough balls for several OpenCL
+// work groups. So it exercises most of the physics.
 bp_status bp_self_test_create(bp_world **world)
 {
     bp_status status = bp_world_create(world, 0, 0, 2 * BALLS_PER_ROW, 2 * BALLS_PER_ROW, BP_BOUNDARY_WALLS);

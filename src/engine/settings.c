@@ -10,7 +10,7 @@ static bp_status check_world(const bp_world *world)
     return world ? bp_balls_check_device(world) : bp_error_set(BP_ERROR_ARGUMENT, "the world is NULL");
 }
 
-// Checks a value, which may be NaN, and then the world.
+// Fails if a value is out of range or NaN, or else if check_world fails.
 static bp_status check_range(const bp_world *world, const char *name, double value, double low, double high)
 {
     if (!(value >= low && value <= high))
@@ -23,15 +23,16 @@ static bp_status set_restitution(bp_world *world, bool of_walls, double restitut
     bp_status status = check_range(world, of_walls ? "wall restitution" : "restitution", restitution, 0, 1);
     if (status != BP_OK)
         return status;
-    // The rules read a ball's record of contacts only while some restitution is below 1. When that begins, the records
-    // are cleared, so that the result does not depend on whether they were being kept for display.
+    // The physics reads a ball's contact history (rules/touch.h) only while some restitution is below 1. When that
+    // begins, the histories are cleared, so that the result does not depend on whether they were being kept for
+    // display.
     if (!bp_physics_is_lossy(&world->physics) && restitution < 1) {
         if ((status = bp_balls_fetch_and_check(world)) != BP_OK)
             return status;
         bp_store_clear(&world->store, BP_COLUMN_TOUCHED);
         bp_balls_changed(world, BP_CHANGED_ORDER);
     }
-    if (!of_walls && restitution != world->physics.restitution) // balls on springs may be left overlapping
+    if (!of_walls && restitution != world->physics.restitution) // balls that rested on each other may now overlap
         bp_control_allow_depenetration(&world->control);
     *(of_walls ? &world->physics.wall_restitution : &world->physics.restitution) = restitution;
     return BP_OK;
@@ -110,6 +111,7 @@ bp_status bp_world_set_dt(bp_world *world, double dt)
     bp_status status = check_range(world, "dt", dt, BP_MIN_DT, BP_MAX_DT);
     if (status != BP_OK || dt == world->physics.dt)
         return status;
+    // Time is counted in steps of dt since an epoch (world.h), so a new dt needs a new epoch.
     world->history.epoch_time = bp_world_time(world);
     world->history.epoch_steps = world->history.totals[BP_TOTAL_STEPS];
     world->physics.dt = dt;
@@ -267,7 +269,8 @@ bp_status bp_world_set_unwrapping(bp_world *world, int unwrapping)
     for (size_t slot = 0; slot < store->count; slot++)
         bp_store_wrap(store, &world->box, slot);
     bp_balls_changed(world, BP_CHANGED_ORDER);
-    // The world keeps unwrapped positions exactly when the two columns of image counts are varying.
+    // The world keeps unwrapped positions exactly when the two columns of image counts (laps of the box) have an array
+    // with a value for each ball, which is called varying.
     if (unwrapping && bp_store_make_varying(store, BP_COLUMN_IMAGE_X) &&
         bp_store_make_varying(store, BP_COLUMN_IMAGE_Y))
         return BP_OK;

@@ -1,11 +1,13 @@
 // bp_world_step, the engine's main loop. Start reading at take_step.
 //
-// A step is cut into substeps. For each, the controller (rules/control.h) chooses a length, this file turns that choice
-// into the parameters that the rules read (rules/substep.h), a back end runs the substep (backend.h), and its outcome
-// goes back to the controller. reference.c shows plainly what a substep does.
+// A step is divided into substeps. For each, the controller (rules/control.h) chooses a length, and this file turns
+// that choice into the parameters that the physics in rules/ reads (rules/substep.h). A back end (backend.h) then runs
+// the substep, and adds what happened to the tally: a set of counts, maxima, sums and events. The counts and maxima are
+// the substep's outcome, which goes back to the controller. reference.c shows plainly what a substep does.
 //
-// When ranks share a world, all of them run this code, and exchange outcomes and failures so that they take the same
-// branches. In a single process world->comm is NULL, and the bp_comm_ functions leave their arguments as they are.
+// When ranks (MPI processes) share a world, all of them run this code, and exchange outcomes and failures so that they
+// take the same branches. In a single process world->comm is NULL, and the bp_comm_ functions leave their arguments as
+// they are.
 #include "engine/step.h"
 
 #include "base/mix.h"
@@ -21,10 +23,11 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-// In position units. A longer flight would overflow the arithmetic that brings a ball back into the box.
+// The longest move in one substep, in position units (state/box.h). A longer one would overflow the arithmetic that
+// brings a ball back into the box.
 static const double FLIGHT_LIMIT = 0x1p55;
 
-// The squares of speeds are floats, and must stay finite.
+// A step fails if a ball reaches this speed, because the squares of speeds are floats, and must stay finite.
 static const double SPEED_LIMIT = 1000 * BP_MAX_SPEED;
 
 // ---- The controller's inputs ----------------------------------------------------------------------------------------
@@ -41,7 +44,7 @@ bp_control_inputs bp_step_inputs(const bp_world *world)
     return inputs;
 }
 
-// Returns the highest squared speed of any ball, and the number of balls that are faster than the resting speed.
+// Returns the highest squared speed of any ball, and the number of balls whose squared speed is above the argument.
 static bp_reduction_result measure_speeds(const bp_world *world, float resting_speed_squared)
 {
     return bp_reduce(world, (bp_reduction){.kind = BP_REDUCE_TOP_SPEED, .speed_squared = resting_speed_squared}, NULL);
@@ -94,7 +97,7 @@ static bp_status prepare(bp_world *world, const char *activity)
                      .lossy = bp_physics_is_lossy(physics),
                      .has_lifespan = physics->lifespan != 0,
                      .has_springs = bp_physics_has_springs(physics),
-                     // Impacts can take over from a spring that is too deep only if the substeps may shorten.
+                     // A spring that is too deep becomes an impact, but only if the substeps are free to shorten.
                      .max_spring_depth = physics->substeps ? INFINITY : BP_SPRING_MAX_DEPTH,
                      .recording = world->recording,
                      .auditing = world->auditing};
@@ -118,7 +121,8 @@ static double flight_bound(const bp_world *world, const bp_control_inputs *input
     return fmax(flight, inputs->has_obstacles ? inputs->smallest_radius / 8 : 0) * world->box.scale * 1.0001 + 8;
 }
 
-// Shortens the chosen substep so that it ends just after the next touch. Returns false when memory runs out.
+// Shortens the chosen substep so that it ends just after a ball next touches another ball or a side of the box. Returns
+// false when memory runs out.
 static bool look_ahead(bp_world *world, bp_substep_choice *choice)
 {
     size_t count = bp_world_global_count(world);
@@ -162,10 +166,12 @@ static bool set_up_substep(bp_world *world, const bp_control_inputs *inputs, con
     substep->spring_gain = (float)fmin(control->stiffness * h * h, bp_control_max_spring_gain(control));
     substep->resting_speed_squared = bp_control_resting_speed_squared(control, inputs);
     substep->shift_fraction = (float)control->shift_fraction;
-    substep->max_bedding_depth = choice->ends_at_touch ? -1 : BP_SPRING_HARDENING_DEPTH; // -1: all impacts delay it
+    // Every impact is deeper than -1, so none in such a substep can start a spring (see bp_touch_delay_bedding).
+    substep->max_bedding_depth = choice->ends_at_touch ? -1 : BP_SPRING_HARDENING_DEPTH;
     substep->depenetrating = choice->depenetrating;
     substep->float_duration = (float)substep->duration;
-    // The fractional parts of the golden ratio's multiples are spread evenly, so the dither averages out quickly.
+    // The dither (rules/flight.h) is the fractional part of the substep's number times the golden ratio, less 1/2.
+    // Those values are spread evenly, so they average out quickly.
     substep->dither = ((float)((uint32_t)number * 0x9e3779b9U >> 9) + 0.5F) * 0x1p-23F - 0.5F;
     for (int axis = 0; axis < 2; axis++) {
         substep->kick[axis] = (float)(physics->gravity[axis] * h);
@@ -174,8 +180,9 @@ static bool set_up_substep(bp_world *world, const bp_control_inputs *inputs, con
     }
     bp_vector kick = {substep->kick[0], substep->kick[1]};
     substep->hop_speed_squared = (float)bp_maths_min(BP_BEDDED_STREAK * BP_BEDDED_STREAK * bp_dot(kick, kick), FLT_MAX);
-    // Only obstacles and hot walls can take a ball past the bound, so only then is it enforced. After an obstacle has
-    // jumped, the back ends sort the balls anew, so a ball may go as far as it must to get out of it.
+    // Only obstacles and hot walls can take a ball past flight_bound, so the bound is enforced only if there are some.
+    // After an obstacle has jumped, the back ends sort the balls anew, so a ball may go as far as it must to get out of
+    // that obstacle.
     bool bounded = (inputs->has_obstacles || inputs->wall_temperature > 0) && !control->walls_jumped;
     substep->max_flight = bounded ? flight_bound(world, inputs, choice->fraction) - 2 : INFINITY;
     return bp_walls_begin_substep(world, start, inputs->smallest_radius);
@@ -200,8 +207,9 @@ static bp_status too_many_substeps(const bp_world *world, const bp_control_input
                         world->physics.dt, count, BP_MAX_SUBSTEPS, cause);
 }
 
-// Returns BP_ERROR_LIMIT if a chosen substep is beyond what the engine can do. Only a step's first substep is used to
-// predict their number. Later the substeps taken are counted, since a pinched ball may briefly need very short ones.
+// Returns BP_ERROR_LIMIT if a chosen substep is beyond what the engine can do. The number of substeps is predicted only
+// from a step's first substep. After that the substeps taken are counted instead, since a ball that is pinched between
+// others may briefly need very short ones.
 static bp_status check_choice(const bp_world *world, const bp_control_inputs *inputs, const bp_step_progress *step,
                               const bp_substep_choice *choice)
 {
@@ -237,7 +245,8 @@ static bp_status check_outcome(const bp_world *world, const bp_outcome *outcome)
     return outcome->counts[BP_COUNT_OUT_OF_MEMORY] ? bp_store_out_of_memory("colliding", balls) : BP_OK;
 }
 
-// Sets the message of a jam, which names the moving wall that did most work in the step. Call after bp_walls_end_step.
+// Sets the message of BP_ERROR_JAMMED, which names the moving wall that did most work in the step. Call after
+// bp_walls_end_step.
 static bp_status jam_error(const bp_world *world)
 {
     if (world->walls.max_work == 0)
@@ -346,6 +355,7 @@ static bp_status finish_step(bp_world *world, bp_status status)
 {
     bp_walls_end_step(world);
     world->history.virial += take_sum(world, BP_SUM_VIRIAL) * world->box.unit;
+    // The audit's sums (instrument.h) are consecutive in bp_sum.
     for (bp_sum sum = BP_SUM_IMPULSE; sum <= BP_SUM_ANGULAR_ERROR && world->auditing; sum++)
         world->audit[sum] += take_sum(world, sum);
     if (!bp_events_collect(world) && status == BP_OK)
@@ -353,8 +363,8 @@ static bp_status finish_step(bp_world *world, bp_status status)
     return status;
 }
 
-// Removes this process's balls that have bounced off walls as often as the lifespan allows, and returns their number. A
-// back end that can remove them where they are does so, which saves fetching all the balls from a device.
+// Removes this process's balls that have bounced off walls as many times as the lifespan allows, and returns their
+// number. The back end removes them itself if it can, which saves fetching all the balls from a device.
 static size_t remove_expired(bp_world *world)
 {
     bp_reduction_result expired =
@@ -364,6 +374,7 @@ static size_t remove_expired(bp_world *world)
         return 0;
     if (world->backend->remove_expired && world->backend->remove_expired(world, count)) {
         world->store.count -= count;
+        // The maxima are -radius and radius, over the balls that remain.
         world->radii = (bp_radii){.smallest = (float)-expired.maxima[0], .largest = (float)expired.maxima[1]};
         return count;
     }
@@ -434,8 +445,8 @@ bp_status bp_world_step(bp_world *world, uint64_t steps)
 
 // ---- Finding overlaps without stepping ------------------------------------------------------------------------------
 
-// A search that lists its pairs always runs on the host, where the list is needed. It may reorder the store, which does
-// not affect a device's copy of the balls.
+// A search that lists its pairs always runs on the host (the CPU), where the list is needed. It may reorder the store,
+// which does not affect a device's copy of the balls.
 static bp_status list_overlaps(bp_world *world)
 {
     bp_status status = bp_balls_fetch_and_check(world);

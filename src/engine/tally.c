@@ -1,4 +1,5 @@
-// The CPU's implementation of rules/tally_interface.h. A list that cannot grow sets BP_COUNT_OUT_OF_MEMORY, which the
+// The CPU's implementation of the tally: the counts, maxima, sums and events that the physics reports during a substep
+// (rules/tally_interface.h). A NULL tally discards them. A list that cannot grow sets BP_COUNT_OUT_OF_MEMORY, which the
 // step turns into an error.
 #include "engine/tally.h"
 

@@ -1,8 +1,8 @@
-// The tally on the CPU: the counts, maxima, sums and events that the rules report (rules/tally_interface.h). Each
-// thread fills a tally of its own, and these are merged into the world's.
+// The tally on the CPU: the counts, maxima, sums and events that the physics in rules/ reports
+// (rules/tally_interface.h). Each thread fills a tally of its own, and these are merged into the world's.
 //
-// The rules may also be given a NULL tally, which discards everything. A contact between the slabs of two ranks is
-// resolved on both, and that keeps it from being counted twice.
+// A NULL tally discards everything. When a contact joins balls of two ranks (MPI processes), both ranks resolve it, and
+// one of them passes NULL so that the contact is not counted twice.
 #ifndef BP_ENGINE_TALLY_H
 #define BP_ENGINE_TALLY_H
 

@@ -29,7 +29,7 @@ typedef struct bp_history {
 // The range of the balls' radii.
 typedef struct bp_radii {
     float smallest, largest;
-    bool stale; // a ball at either end was removed or resized, so bp_balls_radii must measure again
+    bool stale; // a smallest or largest ball was removed or resized, so bp_balls_radii must measure again
 } bp_radii;
 
 struct bp_world {
@@ -39,7 +39,7 @@ struct bp_world {
     bp_control control; // the controller that chooses the substeps
     bp_history history;
     bp_wall_set walls;
-    bp_store store;                    // the balls; while a device has them only the count is valid: see bp_balls_fetch
+    bp_store store;                    // the balls; while a device has them, only the count is valid (see balls.h)
     BP_LIST(uint8_t) bookmark;         // see bp_checkpoint_set_bookmark
     char view_text[BP_VIEW_TEXT_SIZE]; // see bp_checkpoint_set_view_text
 
@@ -47,7 +47,8 @@ struct bp_world {
     bp_radii radii;
     bp_id_index index;
 
-    // For a world that ranks share: the communicator (otherwise NULL), and figures for the balls of all ranks.
+    // For a world that ranks (MPI processes) share: the communicator, which is otherwise NULL, and the number and radii
+    // of the balls of all ranks together.
     const bp_comm *comm;
     struct {
         size_t balls;
@@ -66,7 +67,7 @@ struct bp_world {
     } device;
     const bp_backend *backend;      // the back end that has the balls now
     const bp_backend *host;         // the back end to use without a device: the CPU's or the reference
-    struct bp_reference *reference; // these four hold private data, and are NULL until they are needed
+    struct bp_reference *reference; // these four hold private data; all but `cpu` are NULL until they are needed
     struct bp_cpu *cpu;
     struct bp_gpu *gpu;
     struct bp_ranks *ranks;
@@ -75,7 +76,7 @@ struct bp_world {
 
     // The step in progress.
     bp_substep substep; // the parameters of the current substep
-    bp_tally tally;     // its counts and maxima, and the step's sums and events so far
+    bp_tally tally;     // that substep's counts and maxima, and the step's sums and events so far
     struct {
         BP_LIST(bp_body) bodies;
         BP_LIST(uint64_t) keys;

@@ -87,7 +87,8 @@ void bp_platform_prefer_large_pages(void *block, size_t bytes)
         (void)madvise((char *)block + lead, (bytes - lead) / LARGE_PAGE * LARGE_PAGE, MADV_HUGEPAGE);
 }
 
-// If OpenMP binds threads to places, this thread's mask holds only the first place, so the other places are added.
+// If OpenMP binds threads to places (sets of processors), this thread's mask holds only the first place, so the other
+// places are added.
 void bp_platform_affinity(bool allowed[BP_MAX_PROCESSORS])
 {
     cpu_set_t mask;
@@ -119,8 +120,8 @@ void bp_platform_discard_buffer(FILE *file)
     __fpurge(file);
 }
 
-// Copies the ACL in the extended attribute `name`. If the old file has none, the new one must lose any that it
-// inherited from its folder.
+// Copies the access control list (ACL) in the extended attribute `name`. If the old file has none, the new one must
+// lose any that it inherited from its folder. Returns false on failure, but true if the file system has no such ACLs.
 static bool copy_acl(int descriptor, const char *path, const char *name)
 {
     void *list = malloc(XATTR_SIZE_MAX);
@@ -137,5 +138,5 @@ bool bp_posix_copy_access(int descriptor, const char *path, mode_t mode)
     if (!copy_acl(descriptor, path, "system.posix_acl_access"))
         return false;
     (void)fchmod(descriptor, mode);                       // some file systems have no modes
-    return copy_acl(descriptor, path, "system.nfs4_acl"); // last, because fchmod would rewrite it
+    return copy_acl(descriptor, path, "system.nfs4_acl"); // fchmod would rewrite this ACL, so it is last
 }

@@ -8,8 +8,8 @@
 
 enum { LINE_SIZE = 1024 };
 
-// Reads a file that holds a number, or a quota and its period, whose ratio it returns. A missing file, "max" and -1
-// mean no limit, and give infinity.
+// Returns the number in a file. If the file holds a quota and its period, it returns their ratio. A missing file, "max"
+// and -1 mean no limit, and give infinity.
 static double read_limit(const char *folder, const char *name)
 {
     char text[4 * LINE_SIZE];
@@ -27,7 +27,7 @@ static double read_limit(const char *folder, const char *name)
 }
 
 // Copies the path of the process's group for a controller, from a line such as "4:cpu,cpuacct:/slurm/job_7". The line
-// for version 2 names no controller, so "" finds it.
+// for cgroups version 2 names no controller, so the controller "" finds it.
 static void find_group(const char *root, const char *controller, char group[LINE_SIZE])
 {
     char line[LINE_SIZE];
@@ -41,7 +41,7 @@ static void find_group(const char *root, const char *controller, char group[LINE
         char *end = list ? strchr(list + 1, ':') : NULL;
         if (!end)
             continue;
-        *list = *end = ',';
+        *list = *end = ','; // every controller in the list now has a comma on each side, as `wanted` has
         const char *found = strstr(list, wanted);
         if (found && found < end)
             (void)snprintf(group, LINE_SIZE, "%.*s", (int)strcspn(end + 1, "\n"), end + 1);

@@ -59,7 +59,8 @@ void bp_platform_discard_buffer(FILE *file)
     (void)fpurge(file);
 }
 
-// If the old file has no ACL, setting an empty one removes any that the new file inherited from its folder.
+// If the old file has no access control list (ACL), setting an empty one removes any that the new file inherited from
+// its folder.
 bool bp_posix_copy_access(int descriptor, const char *path, mode_t mode)
 {
     acl_t list = acl_get_file(path, ACL_TYPE_EXTENDED);

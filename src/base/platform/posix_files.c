@@ -1,8 +1,8 @@
 // path.h and atomic_file.h for POSIX systems.
 //
 // A draft is the temporary file that replaces an output once it is complete. Its name is predictable, and its writer
-// holds a flock on it. The lock ends with the process, so the next writer can tell an abandoned draft, which it
-// deletes, from one in use, which makes it try the next numbered name.
+// holds a flock on it. The lock ends with the process, so the next writer can tell whether a draft is abandoned. It
+// deletes an abandoned draft. If the draft is in use, it tries the next numbered name.
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for flock and memmem
 #include "base/atomic_file.h"
 #include "base/error.h"
@@ -185,6 +185,7 @@ static int open_draft(bp_atomic_file *output, const struct stat *old)
             (void)close(abandoned);
         }
         int descriptor = open(output->draft, O_RDWR | O_CLOEXEC | O_CREAT | O_EXCL, old->st_mode ? 0600 : 0666);
+        // Stop on success or on a real error. If another writer has this name, try the next.
         if (descriptor < 0 ? errno != EEXIST : lock_file(descriptor, output->draft))
             return descriptor;
         if (descriptor >= 0)
@@ -269,7 +270,7 @@ bp_status bp_atomic_file_relock(bp_atomic_file *output)
     return busy_error(output);
 }
 
-// Reports errno, and where the data is if the draft is being kept.
+// Sets the message for errno. If the draft is being kept, the message also says where the data is.
 static bp_status draft_error(const bp_atomic_file *output)
 {
     bp_status status = bp_atomic_file_error(output->path, errno);
@@ -277,7 +278,7 @@ static bp_status draft_error(const bp_atomic_file *output)
                               : status;
 }
 
-// Overwrites the file at `path` with the contents of `source`, and syncs it.
+// Overwrites the file at `path` with the contents of `source`, and syncs it. Returns false on failure.
 static bool copy_over(int source, const char *path)
 {
     int target = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC);
@@ -294,7 +295,7 @@ static bool copy_over(int source, const char *path)
 
 // Renames the finished draft over the target. That is impossible for a mount point, or for another user's file in a
 // sticky folder, and wrong if the permissions differ. The target is then overwritten instead. During that copy the
-// draft has the name of a kept file, so that no later writer would delete it.
+// draft has a name such as a.kept-1.csv (path.h), so that no later writer would delete it.
 static bp_status replace_target(bp_atomic_file *output)
 {
     if (!bp_platform_sync(fileno(output->file)))
@@ -315,7 +316,8 @@ static bp_status replace_target(bp_atomic_file *output)
     return BP_OK;
 }
 
-// Closes the stream, and with `discard` deletes the draft. Closing releases the lock, so it comes last.
+// Closes the stream, and deletes the draft if `discard` is set. Closing releases the lock, so it comes last. Returns
+// the result of fclose.
 static int close_output(bp_atomic_file *output, bool discard)
 {
     if (discard && output->draft[0])
@@ -348,7 +350,7 @@ bp_status bp_atomic_file_check(const char *path, uint64_t bytes)
         return status;
     int descriptor = fileno(output.file);
     struct statvfs disk;
-    if (write(descriptor, "", output.draft[0] ? 1 : 0) < 0) { // a trial byte for a draft, and none for a device
+    if (write(descriptor, "", output.draft[0] ? 1 : 0) < 0) { // write a trial byte to a draft, but not to a device
         status = bp_atomic_file_error(path, errno);
     } else if (output.draft[0] && fstatvfs(descriptor, &disk) == 0 && disk.f_blocks > 0) {
         double free_bytes = (double)disk.f_bfree * (double)disk.f_frsize;

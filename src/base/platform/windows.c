@@ -2,8 +2,8 @@
 // from the system's UTF-16 whatever its code page.
 //
 // A draft is the temporary file that replaces an output once it is complete. It stays open until it has been renamed,
-// and nobody can delete it while it is open. So the next writer simply tries to delete it: that removes an abandoned
-// draft, and fails for one in use, which makes the writer try the next numbered name.
+// and nobody can delete it while it is open. So the next writer simply tries to delete it. That removes an abandoned
+// draft. It fails for a draft in use, and the writer then tries the next numbered name.
 #include "base/atomic_file.h"
 #include "base/error.h"
 #include "base/platform.h"

@@ -16,16 +16,17 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
-enum { VERSION = 3 }; // the one that is written
+enum { VERSION = 3 }; // the version that is written; earlier ones are only read
 
-// The header's opening is four words: the magic number, and these three. Version 1 lacks the last, since its header had
-// a fixed size.
+// Sizes and offsets in bytes. The header opens with four words: the magic number, the version, the number of balls and
+// the header's size. Version 1 lacks the last, since its header had a fixed size.
 enum { WORD = 8, VERSION_AT = 8, COUNT_AT = 16, HEADER_SIZE_AT = 24, OPENING_SIZE = 32, VERSION_1_HEADER_SIZE = 280 };
 
 enum { MAX_HEADER_SIZE = 1 << 29 }; // bytes: enough for a world in which every line is a wall of its own
 
-// Records are read and written in chunks of this many. Parts use larger chunks, since a parallel file system wants a
-// megabyte or more at a time.
+// Records, one for each ball, are read and written in chunks of this many. When several processes each handle a part of
+// the file (base/part.h), the chunks are larger, since a parallel file system needs a megabyte or more at a time to be
+// fast.
 enum { CHUNK_RECORDS = 4096, PART_CHUNK_RECORDS = 1 << 15 };
 
 // A record is the ball's 32-bit words as the engine holds them, so nothing is rounded. This is their order in the file,
@@ -128,7 +129,8 @@ bp_status bp_checkpoint_write(const bp_world *world, const bp_checkpoint_sink *s
 {
     bp_balls_fetch(world);
     bp_checkpoint_layout layout = bp_checkpoint_layout_of(world);
-    // The parts' bookmarks may differ in length, and it is part 0's that is saved.
+    // Every part must use part 0's header size. Part 0 writes the header, and its bookmark (checkpoint.h) may differ in
+    // length from those of the other parts.
     int64_t header_size = (int64_t)layout.header_size;
     uint8_t *chunk = allocate_chunk(part);
     bp_status status = chunk ? bp_part_broadcast(part, 0, &header_size, 1) : BP_ERROR_MEMORY;
@@ -250,6 +252,7 @@ static bp_status check_record(const bp_world *world, const bp_record *record)
     bool possible = ball.id < world->history.next_id && isfinite(ball.vx) && isfinite(ball.vy);
     for (int axis = 0; axis < 2; axis++) {
         int32_t position = record->words[BP_COLUMN_X + axis].fixed;
+        // A position may equal the box's size between walls, but not along a periodic axis.
         possible &= position >= 0 && position <= box->size[axis] - (box->period[axis] != 0);
     }
     ball.vx = ball.vy = 0; // a run may have made a ball faster than bp_record_check allows a new one to be
@@ -265,13 +268,13 @@ static bp_status add_records(bp_world *world, const bp_checkpoint_layout *layout
     bp_status status = BP_OK;
     for (size_t first = 0; first < count && status == BP_OK; first += BATCH) {
         bp_record batch[BATCH];
-        size_t size = count - first < BATCH ? count - first : BATCH;
-        for (bp_record *record = batch; record < batch + size; record++) {
+        size_t batch_count = count - first < BATCH ? count - first : BATCH;
+        for (bp_record *record = batch; record < batch + batch_count; record++) {
             *record = (bp_record){0};
             for (size_t i = 0; i < layout->record_size / COLUMN_SIZE; i++, bytes += COLUMN_SIZE)
                 record->words[record_columns[i]].bits = (uint32_t)bp_checkpoint_get(bytes, COLUMN_SIZE);
             uint32_t *touched = &record->words[BP_COLUMN_TOUCHED].bits;
-            if (layout->version == 1 && *touched) // version 1 saved the substep of the last touch, but no streak
+            if (layout->version == 1 && *touched) // version 1 saved the last contact but no streak (rules/touch.h)
                 *touched = bp_touch_word(1, *touched);
             if ((status = check_record(world, record)) != BP_OK)
                 return status;
@@ -281,7 +284,7 @@ static bp_status add_records(bp_world *world, const bp_checkpoint_layout *layout
             if (vx * vx + vy * vy > world->control.top_speed_squared)
                 bp_balls_changed(world, BP_CHANGED_VALUES);
         }
-        status = bp_balls_add_records(world, batch, size);
+        status = bp_balls_add_records(world, batch, batch_count);
     }
     return status;
 }
@@ -369,7 +372,7 @@ static bp_status write_to_file(void *context, uint64_t offset, const uint8_t *by
 {
     (void)offset;
     bp_atomic_file *output = context;
-    return fwrite(bytes, size, 1, output->file) == 1 ? BP_OK : bp_atomic_file_flush(output); // which names the cause
+    return fwrite(bytes, size, 1, output->file) == 1 ? BP_OK : bp_atomic_file_flush(output); // flushing sets the error
 }
 
 bp_status bp_world_save(const bp_world *world, const char *path)
@@ -467,7 +470,7 @@ bp_status bp_checkpoint_load_bytes(bp_world **world, const uint8_t *bytes, size_
     return bp_checkpoint_read(world, &source, &WHOLE);
 }
 
-// ---- The programs' data ---------------------------------------------------------------------------------------------
+// ---- Data for the code that uses the engine -------------------------------------------------------------------------
 
 bp_status bp_checkpoint_set_bookmark(bp_world *world, const void *bytes, size_t size)
 {

@@ -3,7 +3,8 @@
 //   - one record of fixed size for each ball, in any order;
 //   - a trailer: the sum of the records' hashes.
 // Since the order of the records is free and the trailer is a sum, several processes can each read or write a range of
-// the records. docs/formats.md gives the bytes. A checkpoint of any released version must load in all later releases.
+// the records, their part (base/part.h). docs/formats.md gives the bytes. A checkpoint of any released version must
+// load in all later releases.
 #ifndef BP_ENGINE_CHECKPOINT_CHECKPOINT_H
 #define BP_ENGINE_CHECKPOINT_CHECKPOINT_H
 
@@ -21,7 +22,7 @@ bp_checkpoint_layout bp_checkpoint_layout_of(const bp_world *world);
 
 // ---- The reader and the writer --------------------------------------------------------------------------------------
 // For a whole checkpoint they go through the bytes once, in order, so a source or a sink that is a stream may ignore
-// the offsets. For a part they skip the records of the other parts.
+// the offsets. For one part of several, they skip the records of the other parts, and every part must make the call.
 
 typedef struct bp_checkpoint_source {
     // Reads *size bytes. If the data ends sooner, it lowers *size to the number that were read.
@@ -52,14 +53,14 @@ bp_status bp_checkpoint_check_ids(uint64_t *ids, size_t count);
 bp_status bp_checkpoint_save_bytes(const bp_world *world, uint8_t **bytes, size_t *size);
 bp_status bp_checkpoint_load_bytes(bp_world **world, const uint8_t *bytes, size_t size);
 
-// ---- The programs' data ---------------------------------------------------------------------------------------------
-// Checkpoints carry these two, and the engine never interprets them.
+// ---- Data for the code that uses the engine -------------------------------------------------------------------------
+// Checkpoints carry a bookmark and a view text, and the engine never interprets them.
 
 // The bookmark says how far a run's log and trajectory had got (app/bookmark.h). Errors: LIMIT, MEMORY.
 bp_status bp_checkpoint_set_bookmark(bp_world *world, const void *bytes, size_t size);
 const void *bp_checkpoint_bookmark(const bp_world *world, size_t *size);
 
-// The view text says how to show the world (scene/hints.h). It starts empty, and is cut to fit BP_VIEW_TEXT_SIZE.
+// The view text says how to show the world (scene/hints.h). It starts empty, and is truncated to fit BP_VIEW_TEXT_SIZE.
 void bp_checkpoint_set_view_text(bp_world *world, const char *text);
 const char *bp_checkpoint_view_text(const bp_world *world);
 

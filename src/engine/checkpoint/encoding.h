@@ -7,7 +7,8 @@
 
 #define BP_CHECKPOINT_MAGIC "\211BALLPIT"
 
-// Sizes are in bytes. A long record also has the ball's periodic image counts, and is used if the world keeps them.
+// Sizes are in bytes. A record is one ball. A long record also has the ball's periodic image counts (its laps of a
+// periodic box), and is used if the world keeps them.
 enum { BP_CHECKPOINT_RECORD_SIZE = 48, BP_CHECKPOINT_LONG_RECORD_SIZE = 56, BP_CHECKPOINT_TRAILER_SIZE = 8 };
 
 // These write and read a little-endian number of up to 8 bytes.

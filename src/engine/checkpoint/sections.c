@@ -15,7 +15,8 @@ enum { WORD = 8 };
 
 // ---- Tables of members ----------------------------------------------------------------------------------------------
 
-// A member's type in memory. In the file an integer has 64 bits, and a float is a double.
+// A member's type in memory. In the file an integer has 64 bits, and a float is a double. unpack_members relies on the
+// floating-point types coming last.
 typedef enum member_type { AS_UINT32, AS_UINT64, AS_FLOAT, AS_DOUBLE } member_type;
 
 // A table of members ends with one that has no name.
@@ -23,7 +24,7 @@ typedef struct member {
     const char *name; // for messages
     size_t offset;
     member_type type;
-    double minimum, maximum; // both 0 if the value is checked elsewhere, or if any value will do
+    double minimum, maximum; // both 0 if the value is checked elsewhere, or if any value is valid
 } member;
 
 typedef union word {
@@ -109,7 +110,7 @@ typedef struct world_state {
     bp_physics physics;
     bp_control control;
     bp_history history;
-    uint64_t unused; // receives the words that only earlier versions gave a meaning
+    uint64_t unused; // receives the words that had a meaning only in earlier versions
 } world_state;
 
 #define STATE(name) #name, offsetof(world_state, name)
@@ -247,7 +248,7 @@ static bp_status unpack_substep(bp_world **world, const uint8_t *bytes, size_t s
 static bp_status unpack_control(bp_world **world, const uint8_t *bytes, size_t size)
 {
     bp_status status = unpack_into_control("control", control_members, *world, bytes, size);
-    (*world)->control.stiffness *= 0.3; // version 2 saved it as a multiple of the firmest spring's stiffness
+    (*world)->control.stiffness *= 0.3; // version 2 saved the stiffness in multiples of 0.3, the highest gain
     return status;
 }
 
@@ -360,7 +361,7 @@ static bp_status unpack_unwrapping(bp_world **world, const uint8_t *bytes, size_
     return status == BP_OK ? bp_world_set_unwrapping(*world, true) : status;
 }
 
-// ---- "mark": the bookmark -------------------------------------------------------------------------------------------
+// ---- "mark": the bookmark (checkpoint.h) ----------------------------------------------------------------------------
 
 bp_status bp_sections_set_bookmark(bp_world *world, const void *bytes, size_t size)
 {
@@ -384,7 +385,7 @@ static bp_status unpack_bookmark(bp_world **world, const uint8_t *bytes, size_t 
     return bp_sections_set_bookmark(*world, bytes, size);
 }
 
-// ---- "view": the view text, without its terminator ------------------------------------------------------------------
+// ---- "view": the view text (checkpoint.h), without its terminator ---------------------------------------------------
 
 static void pack_view(const bp_world *world, packer *out)
 {
@@ -437,6 +438,8 @@ size_t bp_sections_pack(const bp_world *world, uint8_t *header, size_t start) //
 bp_status bp_sections_unpack(bp_world **world, const uint8_t *header, size_t start, size_t end)
 {
     size_t at = start;
+    // Each known section is tried in turn, and skipped if its tag does not come next. The first must be there, since it
+    // creates the world.
     for (size_t index = 0; index < SECTION_COUNT && end - at >= HEADING_SIZE && (index == 0 || *world); index++) {
         uint64_t size = bp_checkpoint_get(header + at + WORD, WORD);
         if (memcmp(header + at, sections[index].tag, WORD) != 0 || size > end - at - HEADING_SIZE)

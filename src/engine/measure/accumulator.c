@@ -1,4 +1,5 @@
-// Adds up the terms of a reduction a batch of balls at a time, in loops that the compiler vectorises.
+// Computes a reduction (sums, maxima and a histogram over the balls: see terms.h) one batch of balls at a time, in
+// loops that the compiler vectorises.
 #include "engine/measure/accumulator.h"
 
 #include "base/clones.h"
@@ -15,11 +16,12 @@ bp_accumulator bp_accumulator_begin(const bp_reduction *reduction, int64_t *hist
     return accumulator;
 }
 
-// Up to BATCH balls, with every column as a contiguous array.
+// Up to BATCH balls, with every column as a contiguous array. In the store, a uniform column (mask 0) has only one
+// value for all balls, and a varying column has an array.
 typedef struct ball_batch {
     size_t count;
     bp_word *values[BP_COLUMN_COUNT];       // each points into the store, or to its row of `copies`
-    bp_word copies[BP_COLUMN_COUNT][BATCH]; // for uniform columns, and for all when sampling with a stride
+    bp_word copies[BP_COLUMN_COUNT][BATCH]; // for uniform columns, and for every column if there is a stride
 } ball_batch;
 
 static void fill_uniform_columns(ball_batch *balls, const bp_store *store, size_t count)

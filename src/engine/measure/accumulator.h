@@ -1,5 +1,6 @@
-// Accumulates a reduction (see terms.h) over the balls in a store, on the CPU. Threads each accumulate a range of
-// slots, and their accumulators are then merged. The result is the same however the slots were divided.
+// Accumulates a reduction (sums, maxima and a histogram: see terms.h) over the balls in a store, on the CPU. Threads
+// each accumulate a range of slots, and their accumulators are then merged. The result is the same however the slots
+// were divided.
 #ifndef BP_ENGINE_MEASURE_ACCUMULATOR_H
 #define BP_ENGINE_MEASURE_ACCUMULATOR_H
 

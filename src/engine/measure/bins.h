@@ -23,14 +23,15 @@ enum {
 };
 
 // A colour cell has four uint32_t sums. The last is the balls' area, on a scale where the cell's own area is
-// BP_COLOUR_CELL_AREA. The first three are area times linear red, green and blue. With a colour map, the first is area
-// times the fraction on the map instead, and the next two are 0. The sums are safe from overflow while the balls' area
-// is at most 16 times the cell's.
+// BP_COLOUR_CELL_AREA. The first three are area times linear red, green and blue. With a colour map, the first is
+// instead area times the ball's place on the map (bp_palette_fraction), and the next two are 0. The sums are safe from
+// overflow while the balls' area is at most 16 times the cell's.
 enum { BP_COLOUR_CELL_TERMS = 4, BP_COLOUR_CELL_AREA = 1 << 17 };
 
-// A request to bin the balls. Cells are stored row by row, from the bottom up. Lengths are the caller's.
+// A request to bin the balls. Cells are stored row by row, from the bottom up. Lengths are in the caller's units, not
+// position units (state/box.h).
 typedef struct bp_binning {
-    double corner[2], cell_size[2]; // the grid's lower left corner, measured from the box's, and the size of a cell
+    double corner[2], cell_size[2]; // the grid's lower left corner relative to the box's, and the size of a cell
     int32_t cells[2];               // the numbers of columns and of rows
     float radius_limit;             // only balls with a smaller radius are binned
     bp_flag has_colour_cells;       // true for colour cells, and false for motion cells
@@ -68,7 +69,7 @@ static inline bp_bins_grid bp_bins_make_grid(const bp_box *box, const bp_binning
     return grid;
 }
 
-// Returns the size of the array of a binning's cells.
+// Returns the size in bytes of the array of a binning's cells.
 static inline size_t bp_bins_bytes(const bp_binning *binning)
 {
     return (size_t)binning->cells[0] * (size_t)binning->cells[1] *
@@ -117,7 +118,8 @@ static inline void bp_bins_motion_terms(const bp_bins_grid *grid, const bp_body 
 }
 
 // Writes the BP_COLOUR_CELL_TERMS terms that a ball adds to a colour cell. Its area is rounded up, so that even the
-// smallest ball shows. `colour_by` repeats the palette's own, so that a caller can pass a constant.
+// smallest ball shows. `colour_by` must equal palette->colour_by. It is a separate argument so that a caller can pass a
+// constant.
 static inline void bp_bins_colour_terms(bp_palette_mode colour_by, const bp_bins_grid *grid,
                                         BP_GLOBAL const bp_palette *palette, const bp_coloured_body *ball,
                                         uint32_t *terms)

@@ -47,7 +47,8 @@ static bp_status check_grid(double x, double y, double width, double height, siz
     return BP_OK;
 }
 
-// Measures the bounds afresh instead of using cached ones, so that equal states give equal fields whatever their past.
+// Sets the binning's scales from the largest radius, mass and speed. Those are measured afresh, not taken from a cache,
+// so that equal states give equal fields whatever their past.
 static void choose_scales(const bp_world *world, bp_binning *binning)
 {
     bp_reduction_result all =
@@ -70,7 +71,7 @@ bp_status bp_world_measure_field(bp_world *world, double x, double y, double wid
                           .cells = {(int32_t)columns, (int32_t)rows},
                           .radius_limit = INFINITY};
     int64_t *sums = malloc(bp_bins_bytes(&binning));
-    if (bp_comm_maximum_of(world->comm, !sums) > 0 || !sums) { // if one rank fails, all do
+    if (bp_comm_maximum_of(world->comm, !sums) > 0 || !sums) { // if one MPI rank fails, all must fail
         free(sums);
         return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory for a field of %zu by %zu", columns, rows);
     }

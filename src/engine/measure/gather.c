@@ -69,6 +69,7 @@ bp_status bp_gather_by_id(bp_world *world, const uint64_t *ids, size_t count, bo
             slots[i] = bp_id_index_find(&world->index, &world->store, ids[first + i]);
             if (slots[i] == BP_NO_SLOT)
                 return bp_error_set(BP_ERROR_NOT_FOUND, "no ball has id %" PRIu64, ids[first + i]);
+            // These four columns are the position and the velocity.
             for (int column = BP_COLUMN_X; column <= BP_COLUMN_VY; column++)
                 __builtin_prefetch(world->store.columns[column].values + slots[i]);
         }

@@ -15,7 +15,7 @@ typedef enum bp_palette_mode {
 } bp_palette_mode;
 
 enum {
-    BP_PALETTE_TYPES = 8,  // colours for types, after which they repeat
+    BP_PALETTE_TYPES = 8,  // the number of colours for ball types; higher types reuse them
     BP_PALETTE_FULL = 1023 // the integer that stands for full brightness, or for the fraction 1
 };
 
@@ -27,7 +27,8 @@ typedef struct bp_palette {
     uint32_t light[256]; // the linear brightness of each sRGB channel value, from 0 to BP_PALETTE_FULL
 } bp_palette;
 
-// Approximates log2 of a positive number to within 0.008. The C library's log2 would differ between machines.
+// Approximates log2 of a positive number to within 0.008. It takes the float's exponent, and fits a parabola to the
+// fraction. The C library's log2 would differ between machines.
 static inline float bp_palette_log2(float value)
 {
     bp_word word = {.real = value};

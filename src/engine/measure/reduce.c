@@ -1,5 +1,5 @@
-// Runs a reduction on the world's back end, and combines the results of the ranks. The public measurements of a whole
-// world are here too, since most of them are reductions.
+// Runs a reduction (sums, maxima and a histogram over the balls) on the world's back end, and combines the results of
+// all MPI ranks. The public measurements of a whole world are here too, since most of them are reductions.
 #include "engine/measure/reduce.h"
 
 #include "engine/balls.h"

@@ -13,7 +13,7 @@ typedef struct bp_reduction_result {
 } bp_reduction_result;
 
 // Returns the result of a reduction. `histogram` gets reduction.bins counts, and may be NULL if that is 0. If ranks
-// share the world the call is collective, and every rank gets the result for the whole world.
+// (MPI processes) share the world, all must make the call, and each gets the result for the whole world.
 bp_reduction_result bp_reduce(const bp_world *world, bp_reduction reduction, int64_t *histogram);
 
 #endif

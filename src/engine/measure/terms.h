@@ -21,7 +21,7 @@ typedef enum bp_reduction_kind {
     BP_REDUCE_HASH, // integer sum: the hash of the state
     // Integer sum: how many balls have bounced `lifespan` times or more. Maxima: -radius and radius of the others.
     BP_REDUCE_EXPIRED,
-    // Maximum: the squared speed. Integer sum: how many balls exceed `speed_squared`.
+    // Maximum: the squared speed. Integer sum: how many balls have a squared speed above `speed_squared`.
     BP_REDUCE_TOP_SPEED,
     BP_REDUCE_MASS_SUBSET,     // the subset of balls with `mass_above` < mass <= `mass_up_to`
     BP_REDUCE_TYPE_SUBSET,     // the subset of balls of one `type`
@@ -31,8 +31,8 @@ typedef enum bp_reduction_kind {
     BP_REDUCTION_KINDS
 } bp_reduction_kind;
 
-// The sums and the maxima of a subset, whose balls the integer sum counts. Velocities are relative to `drift`. LIGHTEST
-// and SMALLEST are negated minima, and so is NEXT_MASS, which is the lowest mass above `mass_up_to`.
+// The indices of a subset's sums and of its maxima. Its integer sum is its number of balls. Velocities are relative to
+// `drift`. LIGHTEST and SMALLEST are negated minima, and so is NEXT_MASS, which is the lowest mass above `mass_up_to`.
 enum { BP_SUBSET_MASS, BP_SUBSET_MOMENTUM_X, BP_SUBSET_MOMENTUM_Y, BP_SUBSET_ENERGY, BP_SUBSET_RADIUS_SQUARED };
 enum { BP_SUBSET_NEXT_MASS, BP_SUBSET_LIGHTEST, BP_SUBSET_HEAVIEST, BP_SUBSET_SMALLEST, BP_SUBSET_LARGEST };
 
@@ -45,7 +45,7 @@ typedef struct bp_reduction {
     double gravity[2];
     int32_t kind;    // a bp_reduction_kind
     int32_t bins;    // the size of the histogram, or 0 for none
-    uint32_t stride; // above 1, only every stride-th slot is sampled, so the result does depend on the balls' order
+    uint32_t stride; // if above 1, only every stride-th ball is sampled, and the result depends on their order
 
     // Parameters, which only some kinds read.
     uint32_t lifespan, type;
@@ -63,7 +63,7 @@ typedef struct bp_terms {
     double sums[BP_TERM_SUMS];
     float maxima[BP_TERM_MAXIMA];
     uint64_t integer_sum; // added modulo 2^64
-    int32_t bin;          // the histogram bin that counts the ball; one that is out of range counts nowhere
+    int32_t bin;          // the histogram bin that counts the ball; if it is out of range, the ball is not counted
 } bp_terms;
 
 static inline uint64_t bp_terms_pack_floats(float low, float high)
@@ -81,7 +81,7 @@ static inline uint64_t bp_terms_hash(const bp_box *box, const bp_body *body)
     return bp_mix(hash + bp_terms_pack_floats(body->radius, body->mass));
 }
 
-// Returns the potential energy that ballpit.h defines, which is zero at the box's corner.
+// Returns the potential energy that ballpit.h defines, which is zero at the box's lower left corner.
 static inline double bp_terms_potential(const bp_reduction *reduction, const bp_body *body)
 {
     const bp_box *box = &reduction->box;
@@ -90,7 +90,8 @@ static inline double bp_terms_potential(const bp_reduction *reduction, const bp_
     return -(double)body->mass * (reduction->gravity[0] * x + reduction->gravity[1] * y);
 }
 
-// Returns the terms for the substep controller. Here height is measured from the wall that gravity pulls towards.
+// Returns the terms of BP_REDUCE_ENERGY_SUMS, for the substep controller. Here height is measured from the side of the
+// box that gravity pulls towards.
 static inline bp_terms bp_terms_energy(const bp_reduction *reduction, const bp_body *body)
 {
     const bp_box *box = &reduction->box;
@@ -98,8 +99,8 @@ static inline bp_terms bp_terms_energy(const bp_reduction *reduction, const bp_b
     double potential = 0;
     for (int axis = 0; axis < 2; axis++) {
         int32_t height = reduction->gravity[axis] < 0 ? body->position[axis] : box->size[axis] - body->position[axis];
-        // A periodic axis has no floor. Only obstacles can hold a pile up there, and its height is taken as half the
-        // box.
+        // A periodic axis has no floor. If there are obstacles that could hold up a pile, the height is assumed to be
+        // half the box, and otherwise 0.
         height = !box->period[axis] ? height : reduction->has_obstacles ? box->size[axis] / 2 : 0;
         potential += fabs(reduction->gravity[axis]) * height * box->unit;
     }
@@ -150,8 +151,8 @@ static inline bp_terms bp_terms_speeds(const bp_reduction *reduction, const bp_b
         .sum_count = 2, .sums = {square, square * square}, .bin = bin < reduction->bins ? (int32_t)bin : -1};
 }
 
-// Returns the terms of a ball, given its body and its type. `kind` repeats the reduction's own, so that a caller can
-// pass a constant and have the switch compiled away.
+// Returns the terms of a ball, given its body and its type. `kind` must equal reduction->kind. It is a separate
+// argument so that a caller can pass a constant and have the switch compiled away.
 static inline __attribute__((always_inline)) bp_terms bp_terms_of(bp_reduction_kind kind, const bp_reduction *reduction,
                                                                   const bp_body *body, uint32_t type)
 {

@@ -2,11 +2,12 @@
 // vector kernels for many. Lengths are in position units and times in scaled time (substep.h). `relative` is always the
 // second ball's velocity minus the first's.
 //
-// A pair is found only after it has sunk in a little. The default rule, rewind, goes back to the moment at which the
-// balls touched, collides them there, and lets them fly on. For a lone pair that is exact, whatever the substep.
+// A pair is found only after it has sunk in a little. The default method of separation, called rewind, goes back to the
+// moment at which the balls touched, collides them there, and lets them fly on. For an isolated pair that is exact,
+// however long the substep is.
 //
 // Everything that changes a velocity is computed in doubles, the normal is never normalised, and each change is rounded
-// to a float only when it is added. With float normals or float mass ratios, a gas steadily gains energy.
+// to a float only when it is added. With float normals or float mass ratios, elastic balls steadily gain energy.
 #ifndef BP_ENGINE_RULES_COLLISION_H
 #define BP_ENGINE_RULES_COLLISION_H
 
@@ -29,14 +30,14 @@ static inline bp_gap bp_collision_gap_from_sum(bp_vector delta, double radius_su
     return (bp_gap){delta, radius_sum, radius_sum * radius_sum - bp_dot(delta, delta)};
 }
 
-// The radii are in the caller's lengths, and `scale` converts them to position units.
+// The radii are in the caller's units, and `scale` converts them to position units.
 static inline bp_gap bp_collision_gap(bp_vector delta, float first_radius, float second_radius, double scale)
 {
     return bp_collision_gap_from_sum(delta, ((double)first_radius + second_radius) * scale);
 }
 
-// Returns the depth of an overlap divided by `length`. The depth R - d is computed as (R^2 - d^2) / (R + d), which does
-// not cancel in floats.
+// Returns the depth of an overlap divided by `length`. The depth R - d is computed as (R^2 - d^2) / (R + d), for the
+// radius sum R and the distance d, which avoids cancellation in floats.
 static inline float bp_collision_relative_depth(bp_gap gap, float length)
 {
     return (float)gap.excess / (((float)gap.radius_sum + sqrtf((float)bp_dot(gap.delta, gap.delta))) * length);
@@ -62,10 +63,10 @@ enum { BP_REWIND_SUBSTEPS = 8 };
 
 // Returns whether a pair that touched `elapsed` ago is rewound to that touch. `duration` is the substep's length.
 //
-// An overlap more than two substeps old was normally not made by flight, but by a bad start, for example. The exception
-// is a hit that passes along a row of balls, and is delayed by a substep at each. So a pair that is still closing is
-// rewound by up to `max_rewind`, provided that it has moved at most radius_sum / 4 since the touch. Without that bound
-// the delays add up until balls pass through each other.
+// A touch at most two substeps ago is always rewound. An older overlap normally has a cause other than flight, such as
+// balls that were placed on each other. The exception is a hit that passes along a row of balls, and is delayed by a
+// substep at each. So a pair that is still closing is also rewound, by up to `max_rewind`, provided that it has moved
+// at most radius_sum / 4 since the touch. Without that bound the delays add up until balls pass through each other.
 static inline bool bp_collision_can_rewind(bp_gap gap, bp_vector relative, double elapsed, double duration,
                                            double max_rewind)
 {
@@ -74,11 +75,11 @@ static inline bool bp_collision_can_rewind(bp_gap gap, bp_vector relative, doubl
     return (elapsed <= 2 * duration) | (closing & shallow & (elapsed <= max_rewind));
 }
 
-// An age has as many bits as the float velocities from which it is computed.
+// An age (see below) has as many bits as the float velocities from which it is computed.
 enum { BP_AGE_BITS = 24, BP_OLDEST_AGE = (1 << BP_AGE_BITS) - 1 };
 
-// Returns the age by which impacts are ordered: the time since the touch, as an integer that saturates at two substeps.
-// A NaN gives the oldest age.
+// Returns the age by which a substep's collisions are ordered: the time since the touch, as an integer that saturates
+// at two substeps. A NaN gives the oldest age.
 static inline uint32_t bp_collision_age(double elapsed, double duration)
 {
     double age = BP_OLDEST_AGE * elapsed / (2 * duration);
@@ -111,8 +112,9 @@ static inline bp_changes bp_collision_push_apart(bp_gap gap, bp_vector normal, d
     return (bp_changes){bp_scaled(normal, -factor * second_mass), bp_scaled(normal, factor * first_mass)};
 }
 
-// Returns a collision's term of the virial, from which pressure is computed: the vector between the centres, `normal`,
-// dot the impulse. A swap of unequal masses gives the two balls different impulses, so their mean is used.
+// Returns a collision's term of the virial, from which pressure is computed. It is the dot product of the impulse and
+// `normal`, the vector between the centres. A swap of unequal masses gives the two balls different impulses, so their
+// mean is used.
 static inline double bp_collision_virial(bp_vector normal, bp_changes changes, double first_mass, double second_mass)
 {
     return bp_dot(normal, bp_minus(bp_scaled(changes.second, second_mass), bp_scaled(changes.first, first_mass))) / 2;

@@ -1,5 +1,5 @@
-// The order in which the impacts of a substep are resolved. It matters because a ball that is hit twice leaves
-// differently if the hits are swapped.
+// The order in which the impacts (the collisions between balls) of a substep are resolved. It matters because a ball
+// that is hit twice ends with a different velocity if the hits are swapped.
 //
 // The pair that touched earliest goes first. Ties are broken by a hash of the two ball ids and the substep's number,
 // which favours no ball and no direction, and then by the ids. Nothing here depends on where a ball is stored or on
@@ -26,7 +26,8 @@ typedef struct bp_contact_key {
     uint64_t low_id, high_id;
 } bp_contact_key;
 
-// `one` and `other` are ball ids, in either order. `age` is bp_pair_age of the two balls as they were found.
+// `one` and `other` are ball ids, in either order. `age` is the time since the balls touched: bp_pair_age, taken before
+// any contact was resolved.
 static inline bp_contact_key bp_contact_key_of(const bp_substep *substep, uint64_t one, uint64_t other, uint32_t age)
 {
     uint64_t low = one < other ? one : other;

@@ -1,5 +1,6 @@
 // The substep controller: see control.h. A "count" is the number of substeps that a whole step would need under one
-// limit, and h is the length of a substep. docs/physics.md has a table of the limits.
+// limit, and h is the length of a substep. An impact is an instant collision, and a spring is a lasting contact
+// (spring.h). docs/physics.md has a table of the limits.
 #include "engine/rules/control.h"
 
 #include "base/maths.h"
@@ -14,15 +15,15 @@ static double gravity_of(const bp_physics *physics)
 
 // ---- Counting the moving balls --------------------------------------------------------------------------------------
 //
-// Several rules below use a mean per ball. Where most balls lie still, they would dilute that mean, so only the moving
-// balls are counted.
+// Several formulas below use a mean per ball. Where most balls lie still, they would dilute that mean, so only the
+// moving balls are counted.
 
 // A ball below about a thirtieth of the top speed counts as resting. With a threshold of 0, a crowd that drifts a
 // little would hide the few balls that are pushed (test: a_drifting_crowd_that_is_pushed_stays_shallow).
 static const float RESTING_FRACTION_SQUARED = 1e-3F;
 
-// Returns whether resting balls are ignored. They are if no gravity can set them moving, and if springs, a moving wall
-// or look-ahead needs the number of moving balls.
+// Returns whether resting balls are ignored. That takes two conditions: there is no gravity to set them moving, and
+// springs, a moving wall or look-ahead needs the number of moving balls.
 static bool ignores_resting_balls(const bp_control_inputs *inputs)
 {
     return gravity_of(inputs->physics) == 0 &&
@@ -47,7 +48,7 @@ static double moving_balls(const bp_control *control, const bp_control_inputs *i
 
 // ---- The limits -----------------------------------------------------------------------------------------------------
 
-// The fastest ball covers at most half the smallest radius in a substep. Two such balls then close by one radius at
+// The fastest ball may travel at most half the smallest radius in a substep. Two such balls then close by one radius at
 // most, so neither centre can pass the other (test: the_fastest_ball_covers_half_a_radius_in_a_substep).
 static const double MAX_TRAVEL_IN_RADII = 0.5;
 
@@ -67,8 +68,8 @@ static double count_for_travel(const bp_control *control, const bp_control_input
     return bp_control_speed_bound(speed) * physics->dt / travel;
 }
 
-// Within a substep a shaking wall follows a parabola, which fits 1/32 of a sine's period to 1e-4 of its amplitude
-// (test: shaking_walls_and_obstacles_need_more_substeps).
+// Each period of a wall's shaking gets at least this many substeps. Within a substep the wall follows a parabola, which
+// fits 1/32 of a sine's period to 1e-4 of its amplitude (test: shaking_walls_and_obstacles_need_more_substeps).
 static const double SUBSTEPS_PER_SHAKE = 32;
 
 double bp_control_shake_count(const bp_control_inputs *inputs)
@@ -89,9 +90,9 @@ static double count_for_turning(const bp_control_inputs *inputs)
     return rate * inputs->physics->dt / MAX_TURN;
 }
 
-// The target for the summed depth of a substep's impacts, in radii per moving ball. Rewinding is exact for a lone pair,
-// but not for a ball that hits two others in one substep. This depth keeps the pressure of a dense gas right to 0.1%,
-// as `ballpit validate` checks.
+// The target for the summed depth of a substep's impacts, in radii per moving ball. Rewinding a collision to its touch
+// (collision.h) is exact for an isolated pair, but not for a ball that hits two others in one substep. This depth keeps
+// the pressure of a dense gas right to 0.1%, as `ballpit validate` checks.
 static const double TARGET_DEPTH = 0.005;
 
 // The count for overlaps is averaged over about this many substeps, since a small world has only a few impacts in each
@@ -102,9 +103,10 @@ static const double SMOOTHING_SUBSTEPS = 8;
 // many times the count for speed (test: overpacked_balls_get_a_bounded_count).
 static const double MAX_CROWDING_FACTOR = 128;
 
-// Returns the new overlap_demand. Both the number of impacts in a substep and their depth are proportional to h, so
-// their summed depth goes as h^2. If a fraction f of a step gave the depth d, the count that gives the target is
-// therefore sqrt(d / target) / f. Springs are left out, because shorter substeps would make them no shallower.
+// Returns the new overlap_demand, the running mean of the square of the count for overlaps. Both the number of impacts
+// in a substep and their depth are proportional to h, so their summed depth goes as h^2. If a fraction f of a step gave
+// the depth d, the count that gives the target is therefore sqrt(d / target) / f. Springs are left out, because shorter
+// substeps would make them no shallower.
 static double next_overlap_demand(const bp_control *control, const bp_control_inputs *inputs,
                                   const bp_substep_choice *choice, const bp_outcome *outcome)
 {
@@ -116,8 +118,9 @@ static double next_overlap_demand(const bp_control *control, const bp_control_in
                         max_count * max_count);
 }
 
-// While no spring is hardened, the gain may be this high, at the price of weaker damping (spring.h). That saves a
-// quarter of the substeps (test: springs_get_the_substeps_that_keep_them_stable). More would leave a pile less still.
+// While no spring is deep enough to harden (spring.h), the gain, which is stiffness times h^2, may be this high. That
+// weakens the damping, but saves a quarter of the substeps (test: springs_get_the_substeps_that_keep_them_stable). A
+// higher gain would leave a pile less still.
 static const double MAX_SHALLOW_GAIN = 0.58;
 
 double bp_control_max_spring_gain(const bp_control *control)
@@ -125,7 +128,7 @@ double bp_control_max_spring_gain(const bp_control *control)
     return control->spring_depth <= BP_SPRING_HARDENING_DEPTH ? MAX_SHALLOW_GAIN : BP_SPRING_MAX_HARDENED_GAIN;
 }
 
-// Returns the count that keeps the gain, stiffness times h^2, within its limit for the deepest and so stiffest spring.
+// Returns the count that keeps the gain within its limit for the deepest spring, which is also the stiffest.
 static double count_for_springs(const bp_control *control, double dt)
 {
     double stiffest = control->stiffness * bp_spring_hardening((float)control->spring_depth);
@@ -134,14 +137,15 @@ static double count_for_springs(const bp_control *control, double dt)
 
 // ---- Look-ahead -----------------------------------------------------------------------------------------------------
 
-// Once a shot has set more than BP_FEW_BALLS moving, look-ahead goes on for this many substeps: 64 for each ball of a
-// rack of 256. By then rounding has decided where the balls go, and single touches no longer matter
+// Once a shot, as in pool, has set more than BP_FEW_BALLS balls moving, look-ahead (look_ahead.h) goes on for this many
+// substeps: 64 for each ball of a rack of 256. By then the motion is chaotic enough that rounding errors decide it, and
+// single touches no longer matter
 // (tests: racks_match_an_event_driven_solver, a_shot_that_becomes_a_gas_stops_looking_ahead).
 static const uint64_t LOOK_AHEAD_BUDGET = 16384;
 
-// A substep ends this long after a touch, as a fraction of the substep that speed allows, so that the pair is sure to
-// overlap and time is sure to advance. Touches that are closer together share a substep, and are resolved oldest first
-// (test: look_ahead_follows_the_balls_that_move).
+// A substep ends this long after a touch, as a fraction of the substep length that the count for speed gives, so that
+// the pair is sure to overlap and time is sure to advance. Touches that are closer together share a substep, and are
+// resolved oldest first (test: look_ahead_follows_the_balls_that_move).
 static const double OVERSHOOT = 1.0 / 256;
 
 static bool few_balls_move(const bp_control *control, const bp_control_inputs *inputs)
@@ -160,26 +164,26 @@ void bp_control_end_at_touch(bp_substep_choice *choice, double touch)
 {
     double overshoot = OVERSHOOT / choice->speed_count;
     double fraction = bp_maths_max(touch, 0) + overshoot;
-    // A substep that would be only just shorter than planned is left whole, so that no sliver of the step remains.
+    // A substep that would be only just shorter than planned is left whole, so that no tiny remainder is left over.
     choice->fraction = fraction + overshoot < choice->planned ? fraction : choice->planned;
     choice->ends_at_touch = touch > overshoot && touch < choice->planned;
 }
 
 // ---- Jams and bad starts --------------------------------------------------------------------------------------------
 
-// Balls are overpacked when the count for overlaps is this many times the count for speed. A crystal at an area
-// fraction of 0.9 reaches 15 (test: only_overpacked_balls_that_a_wall_heats_are_jammed).
+// Balls are overpacked when the count for overlaps is this many times the count for speed. For comparison, a crystal at
+// an area fraction of 0.9 reaches a factor of 15 (test: only_overpacked_balls_that_a_wall_heats_are_jammed).
 static const double OVERPACKED_FACTOR = 32;
 
-// Elastic balls that a wall squeezes heat without limit, and the step would never end. Overpacked balls count as jammed
-// once their energy has grown by this factor. It goes as the inverse square of their free space, so half of that space
-// has then gone (test: only_overpacked_balls_that_a_wall_heats_are_jammed).
+// Overpacked balls count as jammed once their energy has grown by this factor. Without this test, elastic balls that a
+// wall squeezes would speed up without limit, and the step would never end. Their energy goes as the inverse square of
+// their free space, so half of that space has then gone (test: only_overpacked_balls_that_a_wall_heats_are_jammed).
 static const double JAM_HEATING = 4;
 
 // Elastic balls that start overlapping under gravity may lack the energy to rise clear of each other. So after a change
-// by the caller, overpacked balls are pushed apart even if that adds energy, until this many steps have ended with the
-// balls not overpacked. The count for overlaps needs a few steps to build up (test:
-// a_bad_start_under_gravity_separates).
+// by the caller, overpacked balls are pushed apart even if that adds energy. This is called depenetration, and lasts
+// until this many steps have ended with the balls not overpacked. It cannot end at once, because the count for overlaps
+// needs a few steps to build up (test: a_bad_start_under_gravity_separates).
 static const uint64_t DEPENETRATION_STEPS = 8;
 
 void bp_control_allow_depenetration(bp_control *control)
@@ -219,21 +223,24 @@ static bool detect_jam(bp_control *control, const bp_control_inputs *inputs, con
 
 // ---- Springs --------------------------------------------------------------------------------------------------------
 
-// The stiffness is this many times E / (m r^2), for the mean energy E of a ball, kinetic and potential. The bottom of a
-// pile of any height then overlaps by about 3% of a radius (tests/engine/piles.c). Feedback from the depth would not
-// work: stiffening a compressed spring adds energy, and a pile that is controlled that way never settles.
+// The stiffness is this many times E / (m r^2), where E is the mean energy of a ball, kinetic and potential, m its mass
+// and r its radius. The bottom of a pile of any height then overlaps by about 3% of a radius (tests/engine/piles.c).
+// Setting the stiffness from the measured depth would not work: stiffening a compressed spring adds energy, and a pile
+// that is controlled that way never settles.
 static const double STIFFNESS_PER_ENERGY = 240;
 
-// The energy is measured once in this many substeps. Measuring it in each would add a quarter to their time, but the
-// stiffness must keep up with it (test: a_pushed_crowd_stays_shallow).
+// The energy is measured once in this many substeps. Measuring it in every substep would make them a quarter slower.
+// The interval cannot be much longer, because the stiffness must keep up with the energy
+// (test: a_pushed_crowd_stays_shallow).
 static const uint64_t ENERGY_INTERVAL = 16;
 
 // The stiffness grows by at most this factor per measurement, so that compressed springs have time to expand. Otherwise
 // a fast ball added anywhere would make every pile jump (test: a_fast_ball_behind_a_wall_does_not_throw_a_pile).
 static const double MAX_STIFFENING = 2;
 
-// Returns the new stiffness. Springs start at least as stiff as a single substep per step allows, since that costs
-// nothing. A shorter dt does not stiffen existing springs (test: a_shorter_step_gives_a_pile_no_energy).
+// Returns the new stiffness. New springs are at least as stiff as they can be with one substep per step, since that
+// needs no extra substeps. A shorter dt does not stiffen existing springs
+// (test: a_shorter_step_gives_a_pile_no_energy).
 static double next_stiffness(const bp_control *control, const bp_control_inputs *inputs, const double *sums)
 {
     double kinetic = sums[BP_ENERGY_KINETIC] / bp_maths_max(moving_balls(control, inputs), 1);
@@ -246,19 +253,19 @@ static double next_stiffness(const bp_control *control, const bp_control_inputs 
 }
 
 // Dampers between neighbours cannot stop a whole column or crowd from springing back. So while the springs as a whole
-// expand, a fraction of their force moves the balls without speeding them up. That fraction is 1 if they would lose all
-// their compression within this many substeps, and proportionally less if they expand more slowly
+// expand, a fraction of their force moves the balls without speeding them up. That "shift fraction" is 1 if they would
+// lose all their compression within this many substeps, and proportionally less if they expand more slowly
 // (tests: an_inelastic_column_does_not_rebound, inelastic_balls_stay_with_a_wall_that_pushes_them).
 static const double RELEASE_SUBSTEPS = 2000;
 
 // Under gravity, a pile of mass M whose springs store the energy E oscillates at about omega = g sqrt(M / (2 E)). The
-// time of this many radians replaces RELEASE_SUBSTEPS if it is shorter. A value of 2 would be critical damping. With 1
-// a deep pile keeps ringing, and with 4 a low one keeps rising and sinking
+// time that this many radians of that oscillation take is used in place of RELEASE_SUBSTEPS, if it is shorter. A value
+// of 2 would be critical damping. With 1 a deep pile keeps ringing, and with 4 a low one keeps rising and sinking
 // (tests: a_pile_two_hundred_deep_is_still, stacks_of_any_height_come_to_rest).
 static const double RELEASE_RADIANS = 3;
 
-// The shift fraction falls by at most this factor in a substep. A force that came back at once would throw off the top
-// of a pile that is still compressed (test: an_inelastic_column_does_not_rebound).
+// In one substep the shift fraction keeps at least this much of its value. If the full force came back at once, it
+// would throw off the top of a pile that is still compressed (test: an_inelastic_column_does_not_rebound).
 static const double SHIFT_FRACTION_DECAY = 0.98;
 
 // Energy goes as the square of compression, so released / stored is the fraction of the compression lost per substep.
@@ -291,7 +298,7 @@ bool bp_control_update_energy(bp_control *control, const bp_control_inputs *inpu
 
 void bp_control_restart(bp_control *control, uint64_t moving)
 {
-    if (moving > control->moving + BP_FEW_BALLS) // the caller has set many balls moving, so this is no longer a shot
+    if (moving > control->moving + BP_FEW_BALLS) // the caller has set too many balls moving for look-ahead
         control->look_ahead_budget = 0;
     control->moving = moving;
     control->jam_energy = 0;
@@ -328,12 +335,13 @@ bp_substep_choice bp_control_next(const bp_control *control, const bp_control_in
     return choice;
 }
 
-// A step that ends with an overlap this deep, in smaller radii and beyond what recent flight explains, gets a warning:
-// the balls no longer behave as hard discs. The piles of tests/engine/piles.c must stay below it.
+// A step gets a warning if it ends with an overlap that is this much deeper than recent flight explains, measured in
+// radii of the pair's smaller ball. The balls then no longer behave as hard discs. The piles of tests/engine/piles.c
+// must stay below this depth.
 static const double WARNING_DEPTH = 0.25;
 
 // Returns the bp_warning bits of one substep. A fixed count is too coarse once the fastest ball travels twice as far as
-// the controller would allow, which is where collisions begin to be missed. In mode none there is no such margin.
+// the controller would allow, which is where collisions begin to be missed. In BP_MODE_NONE there is no such margin.
 static uint32_t warnings_of(const bp_control_inputs *inputs, const bp_substep_choice *choice, const bp_outcome *outcome,
                             bool ends_step)
 {
@@ -367,6 +375,7 @@ void bp_control_update(bp_control *control, const bp_control_inputs *inputs, con
     control->walls_jumped = 0;
     control->overlap_demand = inputs->physics->substeps ? 0 : next_overlap_demand(control, inputs, choice, outcome);
     if (step->left == 0) {
+        // This counts down by one, but not below 0, after each step that ends with the balls not overpacked.
         control->depenetration_steps -= control->depenetration_steps && !choice->overpacked;
         control->jam_energy = may_be_jammed(inputs, choice) ? control->jam_energy : 0;
     }
@@ -377,7 +386,7 @@ void bp_control_update(bp_control *control, const bp_control_inputs *inputs, con
 
 void bp_control_add_to_report(const bp_step_progress *step, bool fixed, bp_substep_report *report)
 {
-    for (uint32_t warnings = step->warnings; warnings; warnings &= warnings - 1)
+    for (uint32_t warnings = step->warnings; warnings; warnings &= warnings - 1) // visit each bit that is set
         report->warned_steps[__builtin_ctz(warnings)]++;
     if (fixed)
         return;

@@ -1,12 +1,14 @@
-// The substep controller, which decides how a step of length dt is cut into substeps. It also sets the stiffness of the
-// springs (spring.h), turns look-ahead on and off (look_ahead.h), and detects balls that a moving wall has jammed.
+// The substep controller, which decides how a step of length dt is divided into substeps. It also sets the stiffness of
+// the springs that model lasting contacts (spring.h), turns look-ahead (ending each substep at the next touch,
+// look_ahead.h) on and off, and detects balls that a moving wall has jammed.
 //
 // Several things limit the length of a substep: the speed of balls and walls, the depth of overlaps, and the stiffness
 // of springs. Each limit is expressed as a "count": the number of substeps, not always whole, that a step would need
 // under it. Before each substep the controller takes the highest count, and divides the rest of the step evenly.
 //
 // The controller never sees a world, so it can be tested alone. For each substep, step.c calls bp_control_next, runs
-// the substep, and passes its outcome to bp_control_update. Lengths and times are the caller's, unless stated.
+// the substep, and passes its outcome to bp_control_update. Lengths and times are in the caller's units, unless stated.
+// "The caller" is the user of the library.
 #ifndef BP_ENGINE_RULES_CONTROL_H
 #define BP_ENGINE_RULES_CONTROL_H
 
@@ -15,7 +17,7 @@
 #include "engine/state/box.h"
 #include "engine/state/substep_report.h"
 
-// While no more balls than this move, look-ahead is cheap, and runs without a budget. A game of pool has at most 22.
+// While no more balls than this move, look-ahead is cheap, and may go on indefinitely. A game of pool has at most 22.
 enum { BP_FEW_BALLS = 32 };
 
 // A world of more balls than this has no look-ahead, which reads every ball in every substep.
@@ -30,9 +32,9 @@ typedef struct bp_control {
     uint64_t moving;              // the number of balls that do not count as resting
     uint64_t look_ahead_budget;   // the substeps of look-ahead that are left once many balls move
     double overlap_demand;        // the running mean of the square of the count for overlaps
-    uint64_t depenetration_steps; // the steps that are left of the period after a bad start: see DEPENETRATION_STEPS
+    uint64_t depenetration_steps; // the steps left in which `depenetrating` (below) may be set
     double jam_energy;            // the kinetic energy above which overpacked balls are jammed; 0 until it is set
-    double spring_depth;          // of the last substep's deepest spring, over its smaller ball's radius; or 0
+    double spring_depth;          // the last substep's deepest spring, in radii of its smaller ball; 0 if none
     double stiffness;             // of the springs, per unit of mass, in 1 / time^2; 0 while there are none
     double mass;                  // of all balls together
     double shift_fraction;        // the fraction of a spring's force that changes position but not velocity
@@ -69,13 +71,14 @@ typedef struct bp_substep_choice {
     double overlap_count;   // the count for overlaps
     double all_count;       // the count for all limits together
     bp_substep_cause cause; // which limit decided
-    bool looking_ahead;     // the caller must predict the next touch, and call bp_control_end_at_touch
+    bool looking_ahead;     // step.c must predict the next touch, and call bp_control_end_at_touch
     bool ends_at_touch;     // look-ahead found a touch inside the substep, and not at its very start
-    bool overpacked;        // overlaps need far more substeps than speed does, so the balls have too little space
-    bool depenetrating;     // the balls are overpacked after a bad start, and are pushed apart even if that adds energy
+    bool overpacked;        // the count for overlaps is far above that for speed: the balls have too little space
+    bool depenetrating;     // the caller left the balls overpacked, so they are pushed apart even if that adds energy
 } bp_substep_choice;
 
-// Returns an upper bound on a speed that was measured by its square in floats, which underflows below about 4e-23.
+// Returns an upper bound on a speed that was measured by its square in floats. That square underflows to 0 for speeds
+// below about 4e-23.
 static inline double bp_control_speed_bound(double speed)
 {
     return sqrt(speed * speed + FLT_TRUE_MIN);
@@ -94,7 +97,8 @@ void bp_control_allow_depenetration(bp_control *control);
 // Returns the count for shaking walls.
 double bp_control_shake_count(const bp_control_inputs *inputs);
 
-// Returns the highest gain (stiffness times h^2) that a spring may have in the next substep.
+// Returns the highest gain (stiffness times the square of the substep's length) that a spring may have in the next
+// substep.
 double bp_control_max_spring_gain(const bp_control *control);
 
 // Chooses the next substep.

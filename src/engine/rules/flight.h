@@ -2,15 +2,16 @@
 // exact under constant gravity. The vector kernels do the same arithmetic on many balls at once, and call
 // bp_flight_move for any ball that may hit a wall.
 //
-// Positions are integers and velocities are floats, so plain rounding would drop the move of a very slow ball, and the
-// effect of gravity on a very fast one, in every substep. Both are therefore rounded with a dither: an offset of up to
-// half a rounding step, which changes from substep to substep and makes the rounding unbiased on average.
+// Positions are integers (state/box.h) and velocities are floats, so plain rounding would drop the move of a very slow
+// ball, and the effect of gravity on a very fast one, in every substep. Both are therefore rounded with a dither: an
+// offset of up to half a rounding step, which changes from substep to substep and makes the rounding unbiased on
+// average.
 #ifndef BP_ENGINE_RULES_FLIGHT_H
 #define BP_ENGINE_RULES_FLIGHT_H
 
 #include "engine/rules/move.h"
 
-#define BP_FLOAT_EXPONENT 0x7f800000U // masking a float with this leaves the largest power of two within its magnitude
+#define BP_FLOAT_EXPONENT 0x7f800000U // masking a float with this rounds its magnitude down to a power of two
 
 // Applies gravity to the velocity along one axis. Returns how far the ball would move along it if there were no walls,
 // in position units.
@@ -26,7 +27,8 @@ static inline int64_t bp_flight_along(const bp_substep *substep, bp_body *body, 
     return llrintf(mean_velocity * substep->float_duration + substep->dither);
 }
 
-// Tallies a ball's speed after its flight, for the substep controller.
+// Adds a ball's speed after its flight to the tally, for the substep controller: the top speed, and the count of moving
+// balls.
 static inline void bp_flight_tally(const bp_substep *substep, const bp_body *body, bp_tally *tally)
 {
     bp_tally_maximum(tally, BP_MAXIMUM_FLIGHT_SPEED_SQUARED, bp_body_speed_squared(body));

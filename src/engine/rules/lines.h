@@ -1,4 +1,5 @@
-// The walls in the form that the rules read, and the search for those near a ball. walls/ builds these arrays.
+// The walls in the form that the physics in this folder reads, and the search for those near a ball. walls/ builds
+// these arrays.
 //
 // A surface is one wall: a side of the box, or an obstacle. A segment is one straight line of an obstacle. A uniform
 // grid over the box lists, for each cell, every segment that may reach into it. In a periodic box the grid repeats, and
@@ -19,7 +20,7 @@ typedef struct bp_surface {
     bp_vector velocity, acceleration; // at the end of the substep
     double half_thickness;
     double restitution; // negative to use the world's wall restitution
-    double temperature; // kT, or 0 for a plain wall
+    double temperature; // kT for a "hot" wall, which sends balls off at random velocities; otherwise 0
     uint32_t id, unused;
 } bp_surface;
 
@@ -40,7 +41,7 @@ typedef struct bp_lines {
     BP_GLOBAL const uint32_t *starts; // cell c, counted row by row, has the entries from starts[c] up to starts[c + 1]
     BP_GLOBAL const bp_cell_entry *entries;
     double cells_per_unit[2];
-    double padding;   // a cell also lists the segments this near it, so that a small ball needs to look in only one
+    double padding;   // a cell also lists the segments within this distance, so a small ball needs only one cell
     int32_t cells[2]; // columns and rows; 0 if there are no segments
 } bp_lines;
 
@@ -72,7 +73,8 @@ typedef struct bp_lines_search {
     bp_vector displacement; // the whole periods to add to the segment to bring it to the rectangle
 } bp_lines_search;
 
-// Starts a search of the rectangle with the corners `low` and `high`. The cells are padded, so it is shrunk first.
+// Starts a search of the rectangle with the corners `low` and `high`. The cells are padded, so the rectangle is first
+// shrunk by the padding.
 static inline bp_lines_search bp_lines_begin(const bp_lines *lines, const bp_box *box, bp_vector low, bp_vector high)
 {
     bp_vector shrink = bp_scaled(bp_minus(high, low), 0.5);
@@ -99,6 +101,7 @@ static inline bool bp_lines_next(const bp_lines *lines, const bp_box *box, bp_li
         search->image[0] = bp_lines_image(search->column, lines->cells[0]);
         search->image[1] = bp_lines_image(search->row, lines->cells[1]);
         // The cells of one row in one image have consecutive entries, so they are taken as a single run.
+        // Adding a column to `origin` gives the index of its cell, with both column and row wrapped into the grid.
         int32_t origin = (search->row - search->image[1] * lines->cells[1] - search->image[0]) * lines->cells[0];
         int32_t last = (search->image[0] + 1) * lines->cells[0] - 1;
         search->next = lines->starts[origin + search->column];

@@ -8,15 +8,15 @@
 
 #include <stdlib.h>
 
-// A ball that would bounce on a side more often than this within the horizon is treated as resting on it
-// (test: a_ball_that_barely_hops_costs_few_substeps).
+// A ball that would bounce on a side more than this many times within the horizon (the longest time that is predicted)
+// is treated as resting on that side (test: a_ball_that_barely_hops_costs_few_substeps).
 static const double MAX_BOUNCES = 32;
 
 // Each ball has a 64-bit sort key: its x, then its index, and then a bit for each axis along which it rests on a side.
-enum { X_SHIFT = 32, INDEX_SHIFT = 2, RESTING_BITS = 3 };
+enum { X_SHIFT = 32, INDEX_SHIFT = 2, RESTING_BITS = 3 }; // RESTING_BITS is the mask of those two bits
 
 // Returns when a gap closes, or infinity if it never does: the first root of speed t + acceleration t^2 / 2 = gap, in
-// whichever form does not cancel.
+// whichever form avoids cancellation.
 static double time_to_close(double gap, double speed, double acceleration)
 {
     double discriminant = speed * speed + 2 * acceleration * gap;
@@ -102,7 +102,7 @@ double bp_look_ahead_next_touch(const bp_substep *substep, const bp_body *bodies
         for (int rightwards = 0; rightwards < 2 && is_moving(substep, body); rightwards++)
             for (size_t offset = 1; offset < count; offset++) {
                 size_t other = rightwards ? own + offset : own + count - offset;
-                bool wraps = rightwards == (other >= count); // past an end of the list, and so round a periodic box
+                bool wraps = rightwards == (other >= count); // true once the search has passed an end of the list
                 other -= other >= count ? count : 0;
                 const bp_body *partner = body_of(bodies, keys[other]);
                 double dx = abs(partner->position[0] - body->position[0]);

@@ -1,6 +1,7 @@
 // Follows one move of one ball from wall to wall. swept.h finds the first wall on the ball's path, and gives it as a
 // plane. rebound.h computes the bounce off that plane, which changes the end of the path (a "shift") and the velocity
-// there (a "kick"). The rest of the path is then tested again, until it is clear.
+// there (a "kick"). The rest of the path is then tested again, until it is clear. A "hot" wall has a temperature, and
+// sends the ball off with a random velocity.
 //
 // Planes are only an approximation on curves, in corners and where a move is cut short, and the errors would add up: a
 // ball that slides round a bowl is lifted a little each time that it is put back on it. One invariant prevents that. A
@@ -16,18 +17,18 @@
 #include "engine/rules/sliding.h"
 #include "engine/rules/touch.h"
 
-// After this many bounces in one move the ball is left on each wall that it hits, and after twice as many it stays
-// where it is. A ball crosses a wedge of angle a up to pi / a times, so this follows wedges down to 0.7 degrees.
-// Without a limit, tests/engine/obstacles.c hangs.
+// After this many bounces in one move, the ball no longer rebounds any distance, but is placed on each wall that it
+// hits. After twice as many it stays where it is. A ball crosses a wedge of angle a up to pi / a times, so this is
+// enough for wedges down to 0.7 degrees. Without a limit, tests/engine/obstacles.c hangs.
 enum { MAX_BOUNCES = 256 };
 
-// A ball that is found already inside a wall more often than this in one move has no way out
+// A ball that is found already inside a wall more than this many times in one move is assumed to have no way out
 // (test: a_ball_with_no_way_out_is_soon_left_where_it_is).
 enum { MAX_TIMES_INSIDE = 8 };
 
 // The sine of the smallest angle at which two facing walls form a corner. Walls that close on a ball at a smaller angle
-// crush it, because they would otherwise shoot it out at over 100 times their own speed
-// (test: walls_that_close_almost_flat_do_not_shoot_a_ball_out).
+// are treated as crushing it (see crush_ball), because they would otherwise shoot it out at over 100 times their own
+// speed (test: walls_that_close_almost_flat_do_not_shoot_a_ball_out).
 #define MIN_CORNER_SINE 0.01
 
 // Among obstacles, a path is cut off after crossing a periodic box this many times, so that the search ends however
@@ -38,8 +39,8 @@ enum { MAX_TIMES_INSIDE = 8 };
 typedef enum energy_rule {
     ALLOW_NOTHING,         // the wall is elastic
     ALLOW_LOSS,            // its restitution is below 1
-    ALLOW_ANY,             // it is hot, follows the classic rule, was found inside the ball, or crushes the ball
-    ALLOW_ANY_WITHOUT_WORK // it only stops a ball that springs have moved, so the change is not reported as its work
+    ALLOW_ANY,             // it is hot, the separation is classic, the ball began inside it, or it crushes the ball
+    ALLOW_ANY_WITHOUT_WORK // it only stops a ball that rests in a pile, so the change is not reported as its work
 } energy_rule;
 
 // A wall that the ball has hit, as a plane at the end of the substep.
@@ -85,8 +86,8 @@ static void tally_kick(const moving_ball *ball, const wall_plane *wall, bp_vecto
         bp_tally_wall(ball->tally, &impulse);
 }
 
-// Applies a shift and a kick to the end of the move, and returns the work that the wall's motion does by that. The rest
-// of the ball's gain in kinetic and potential energy is its gain in the wall's frame, and is added to the error.
+// Applies a shift and a kick to the end of the move, and returns the work that the wall does by moving. The rest of the
+// ball's gain in kinetic and potential energy is its gain in the wall's frame, and is added to the error.
 static double push_ball(moving_ball *ball, const wall_plane *wall, bp_vector shift, bp_vector kick)
 {
     double gained =
@@ -103,7 +104,8 @@ static double push_ball(moving_ball *ball, const wall_plane *wall, bp_vector shi
 static double accept_allowed_change(moving_ball *ball, const wall_plane *wall, double error_before)
 {
     double change = ball->energy_error - error_before;
-    bool lost = change < -2 * BP_SWEPT_SLOP * rounding_energy(ball->substep); // more than a resting ball seems to lose
+    // A change counts as a loss only if it is more than a resting ball seems to lose through rounding.
+    bool lost = change < -2 * BP_SWEPT_SLOP * rounding_energy(ball->substep);
     if (wall->allows == ALLOW_NOTHING || (wall->allows == ALLOW_LOSS && !lost))
         return 0;
     ball->energy_error = error_before;
@@ -161,7 +163,7 @@ static bp_vector thermal_velocity(const moving_ball *ball, double temperature)
 
 // Returns a wall's response to the ball, without applying it. `hit` was found on a path that ends at `end`, which
 // differs from the end of the ball's own path while a push is pending (see follow_path). Unless `may_rewind` is set,
-// the ball is left on the wall.
+// the ball ends its move on the wall instead of flying back from it.
 static wall_response compute_response(const moving_ball *ball, const bp_swept_hit *hit, bp_vector end, bool may_rewind)
 {
     const bp_substep *substep = ball->substep;
@@ -174,8 +176,9 @@ static wall_response compute_response(const moving_ball *ball, const bp_swept_hi
     if (depth <= 0)
         return (wall_response){.wall = wall};
 
-    // If there are springs, a wall just stops a bedded ball (touch.h). If there are none, it reflects the ball
-    // elastically, because the lowest balls of a pile would collapse onto a wall that took energy in every bounce.
+    // A bedded ball is one that rests among others (touch.h). If the world has springs (spring.h), a wall just stops
+    // such a ball. Otherwise the wall reflects it elastically, because the lowest balls of a pile would collapse onto a
+    // wall that took energy in every bounce.
     bool bedded = substep->lossy && bp_touch_is_bedded(substep->stamp, ball->body->touched);
     bool hot = surface.temperature > 0 && ball->kind != BP_MOVE_SPRINGS && bp_dot(relative, normal) < 0;
     bool only_stops = bedded && substep->has_springs && !hot;
@@ -193,8 +196,9 @@ static wall_response compute_response(const moving_ball *ball, const bp_swept_hi
         bp_rebound_rewind(&rebound, substep->duration, may_rewind && hit->start_depth == 0 ? substep->max_rewind : 0);
     else
         bp_rebound_clamp(&rebound, substep->duration);
-    // In a sharp corner a resting ball is pushed against walls that gravity hardly pulls it towards. So a ball that is
-    // no faster than two substeps of gravity make it does not count as colliding, whatever the wall's direction.
+    // In a sharp corner a resting ball is pushed against walls that gravity hardly pulls it towards. So whatever the
+    // wall's direction, a hit does not count as a collision if the ball's speed is at most what gravity adds in two
+    // substeps.
     if (bp_magnitude(relative) <= 2 * bp_magnitude(bp_substep_gravity(substep)) * substep->duration)
         rebound.impact_speed = 0;
     wall.allows = only_stops                                           ? ALLOW_ANY_WITHOUT_WORK
@@ -202,7 +206,7 @@ static wall_response compute_response(const moving_ball *ball, const bp_swept_hi
                   : rebound.restitution < 1                            ? ALLOW_LOSS
                                                                        : ALLOW_NOTHING;
 
-    // Only a hot wall changes the velocity along itself.
+    // Only a hot wall changes the ball's tangential velocity.
     bp_vector tangent = {normal.y, -normal.x};
     bp_vector tangent_kick = bp_scaled(tangent, hot ? thermal.x - bp_dot(relative, tangent) : 0);
     return (wall_response){wall, rebound,
@@ -385,8 +389,8 @@ static void cancel_energy_error(moving_ball *ball, const wall_plane *wall, const
     tally_kick(ball, wall, kick, bp_dot(wall->velocity, kick) + bp_maths_max(-new_squared / 2, 0), false);
 }
 
-// The general path of bp_move_ball, with the same result. Stores the ball's new velocity, and leaves its new position
-// in ball->path.to.
+// The general case of bp_move_ball, with the same return value. Stores the ball's new velocity, and leaves its new
+// position in ball->path.to.
 static double move_among_walls(moving_ball *ball)
 {
     const bp_swept_path whole = ball->path;
@@ -428,12 +432,13 @@ double bp_move_ball(const bp_substep *substep, bp_body *body, int64_t dx, int64_
                      bp_move_is_in_bounds(box, 1, radius, body->position[1] + dy);
     double blocked = 0;
     bool sliding = substep->has_springs && bp_touch_is_bedded(substep->stamp, body->touched);
-    if (sliding && !substep->keeps_wall_totals) { // a world without totals has only plain sides
+    if (sliding && !substep->keeps_wall_totals) { // the only walls are then plain sides of the box
         bp_sliding_on_side(box, 0, radius, body->position[0] + dx, &body->velocity[0]);
         bp_sliding_on_side(box, 1, radius, body->position[1] + dy, &body->velocity[1]);
     } else if (!in_bounds || substep->lines.cells[0]) {
         // Back ends differ in when they wrap a stored position, so the path always starts from the wrapped one.
         bp_vector from = {bp_box_wrap(box, 0, body->position[0]), bp_box_wrap(box, 1, body->position[1])};
+        // The third member is the fraction of the substep that the move takes: 1 for a flight, and otherwise 0.
         bp_swept_path path = {from, {from.x + (double)dx, from.y + (double)dy}, kind == BP_MOVE_FLIGHT, radius};
         if (!sliding || !substep->lines.cells[0] || !bp_sliding_on_line(substep, body, &path, tally)) {
             moving_ball ball = {substep, body, tally, kind, path, bp_velocity_of(body), 0};

@@ -7,7 +7,8 @@
 #include "engine/rules/substep.h"
 #include "engine/rules/tally_interface.h"
 
-// Returns the nearest that a ball's centre comes to a wall, in position units: its radius, less any squash.
+// Returns the nearest that a ball's centre comes to a wall, in position units (state/box.h): its radius, less any
+// squash (see bp_world_set_squash).
 static inline int32_t bp_move_wall_radius(const bp_substep *substep, float radius)
 {
     return (int32_t)llrintf(radius * substep->wall_scale);
@@ -23,8 +24,8 @@ static inline bool bp_move_is_in_bounds(const bp_box *box, int axis, int32_t wal
 
 typedef enum bp_move_kind {
     BP_MOVE_FLIGHT, // lasts the whole substep, during which the walls move too
-    BP_MOVE_IMPACT, // an instant shift at the end of the substep, which separates two balls
-    BP_MOVE_SPRINGS // an instant shift at the end of the substep, by the ball's springs
+    BP_MOVE_IMPACT, // an instant shift at the end of the substep, which separates two colliding balls
+    BP_MOVE_SPRINGS // an instant shift at the end of the substep, by the ball's lasting contacts (spring.h)
 } bp_move_kind;
 
 // Moves a ball by (dx, dy) position units, bouncing it off any walls on the way. Its velocity must already be the one

@@ -1,5 +1,5 @@
-// Random directions and speeds for the rules. Each is a pure function of a 64-bit hash, with no generator state, so the
-// result does not depend on which thread or device asks, or in what order.
+// Random directions and speeds for the physics. Each is a pure function of a 64-bit hash, with no generator state, so
+// the result does not depend on which thread or device asks, or in what order.
 #ifndef BP_ENGINE_RULES_NOISE_H
 #define BP_ENGINE_RULES_NOISE_H
 

@@ -1,8 +1,8 @@
-// Resolves one impact between two overlapping balls. The mode sets their new velocities, by a bounce or by a swap. The
-// overlap is then removed by shifting each ball, in one of three ways:
-//   - Rewind: the collision is placed at the moment of touch, a time t ago. A ball whose velocity changed by dv then
-//     would now be dv t away from where it is, so that is its shift.
-//   - Classic: the balls collide where they are, and each moves by a part of the overlap that follows its new speed.
+// Resolves one impact: an instant collision between two overlapping balls. The mode sets their new velocities, by a
+// bounce or by a swap. The overlap is then removed by shifting each ball, in one of three ways:
+//   - Rewind: the collision is placed at the moment of touch, a time t ago. If a ball's velocity had changed by dv at
+//     that moment, it would now be dv t away, so that is its shift.
+//   - Classic: the balls collide where they are, and share the overlap in proportion to their new speeds.
 //   - Otherwise, as for an old overlap, the balls are pushed apart about their centre of mass.
 // Lengths are in position units and times in scaled time (substep.h).
 #include "engine/rules/pair.h"
@@ -57,7 +57,7 @@ static bp_vector present_normal(const bp_substep *substep, const pair_impact *pa
                      first < second ? 1 : -1);
 }
 
-// Gives two approaching balls their new velocities, and tallies the collision.
+// Gives two approaching balls their new velocities, and adds the collision to the tally (tally_interface.h).
 static void change_velocities(const bp_substep *substep, pair_impact *pair, bp_body *first, bp_body *second,
                               bp_tally *tally)
 {
@@ -66,8 +66,9 @@ static void change_velocities(const bp_substep *substep, pair_impact *pair, bp_b
         set_velocity(first, bp_velocity_of(&pair->second));
         set_velocity(second, bp_velocity_of(&pair->first));
     } else {
-        // Without springs, a crowd that lost energy in every impact would collapse into itself. Two bedded balls
-        // (touch.h) then collide elastically, following Luding and McNamara (1998).
+        // In a world without springs (spring.h), two bedded balls, which have been in contact for many substeps
+        // (touch.h), collide elastically. A crowd that lost energy in every impact would otherwise collapse into
+        // itself. This follows Luding and McNamara (1998).
         bool elastic = !substep->has_springs && bp_touch_is_bedded(substep->stamp, first->touched) &&
                        bp_touch_is_bedded(substep->stamp, second->touched);
         bp_tally_count(tally, BP_COUNT_CROWDED_COLLISIONS,
@@ -113,7 +114,7 @@ static void audit_collision(const bp_substep *substep, const pair_impact *pair, 
     bp_tally_sum(tally, BP_SUM_ANGULAR_ERROR, fabs(bp_cross(delta, weighted)) / ((double)first->mass + second->mass));
 }
 
-// Gives a ball that a swap has stopped dead the nudge speed, in a random direction.
+// If a swap has stopped a ball dead, sends it off in a random direction at the speed of bp_world_set_nudge.
 static void nudge_if_stopped(const bp_substep *substep, bp_body *body)
 {
     if (body->velocity[0] != 0 || body->velocity[1] != 0)
@@ -171,8 +172,9 @@ static double shift_body(const bp_substep *substep, bp_body *body, bp_vector shi
 }
 
 // Shifts that keep the pair's centre of mass also keep its potential energy: one ball rises while the other descends.
-// So the descending ball is moved first. If a wall blocks a fraction of its descent, the other ball's rise is cut by
-// the same fraction, and the rest of the overlap is left for a later substep.
+// So the descending ball is moved first. If a wall blocks a fraction of its descent, the other ball's rise is reduced
+// by the same fraction, and the rest of the overlap is left for a later substep. While the controller is depenetrating
+// (control.h), the rise is not reduced.
 void bp_pair_shift(const bp_substep *substep, bp_body *first, bp_body *second, bp_changes shifts, bp_tally *tally)
 {
     bp_vector gravity = bp_substep_gravity(substep);

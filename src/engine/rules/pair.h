@@ -1,6 +1,6 @@
-// The rules for a pair of balls: whether they overlap, and how an impact between them is resolved. The formulas are in
-// collision.h. Every function gives the same bits whichever ball is passed first, so a back end may find pairs in any
-// order. Lengths are in position units and times in scaled time (substep.h).
+// The physics of a pair of balls: whether they overlap, and how an impact (an instant collision) between them is
+// resolved. The formulas are in collision.h. Every function gives the same bits whichever ball is passed first, so a
+// back end may find pairs in any order. Lengths are in position units and times in scaled time (substep.h).
 #ifndef BP_ENGINE_RULES_PAIR_H
 #define BP_ENGINE_RULES_PAIR_H
 
@@ -15,8 +15,8 @@ static inline bp_gap bp_pair_gap(const bp_substep *substep, const bp_body *first
     return bp_collision_gap(delta, first->radius, second->radius, substep->box.scale);
 }
 
-// Returns whether a pair overlaps, and if so tallies its depth for the substep controller. Call it once for a pair,
-// after flight and before any contact is resolved.
+// Returns whether a pair overlaps, and if so adds its depth to the tally (tally_interface.h), for the substep
+// controller. Call it once for a pair, after flight and before any contact is resolved.
 static inline bool bp_pair_find(const bp_substep *substep, const bp_body *first, const bp_body *second, bp_tally *tally)
 {
     bp_gap gap = bp_pair_gap(substep, first, second);
@@ -44,7 +44,8 @@ static inline bp_vector bp_pair_relative_velocity(const bp_body *first, const bp
     return bp_minus(bp_velocity_of(second), bp_velocity_of(first));
 }
 
-// Returns the age by which an overlapping pair is ordered (contact_order.h). Call it before any contact is resolved.
+// Returns an overlapping pair's age: the time since its touch, by which pairs are ordered (contact_order.h). Call it
+// before any contact is resolved.
 static inline uint32_t bp_pair_age(const bp_substep *substep, const bp_body *first, const bp_body *second)
 {
     bp_gap gap = bp_pair_gap(substep, first, second);
@@ -81,8 +82,8 @@ static inline void bp_pair_record(const bp_substep *substep, const bp_body *firs
 // nothing if an earlier impact has already separated them.
 void bp_pair_resolve(const bp_substep *substep, bp_body *first, bp_body *second, bp_tally *tally);
 
-// The first half of bp_pair_resolve, which needs no walls. Changes everything but the positions, and stores the changes
-// of position in `shifts`. Returns false, with nothing changed, if the balls do not overlap.
+// The first half of bp_pair_resolve, which needs no walls. Changes everything except the positions, and stores the
+// changes of position in `shifts`. Returns false, with nothing changed, if the balls do not overlap.
 bool bp_pair_collide(const bp_substep *substep, bp_body *first, bp_body *second, bp_changes *shifts, bp_tally *tally);
 
 // The second half of bp_pair_resolve. Moves the balls by `shifts`, bouncing them off any walls on the way.

@@ -13,7 +13,7 @@ typedef struct bp_rebound {
     double speed_in;     // its speed into the wall; negative if it is already leaving
     double acceleration; // towards the wall, from gravity and from the wall's own acceleration
     double restitution;
-    double thermal_speed; // if positive, the speed at which a hot wall sends the ball off, however fast it came
+    double thermal_speed; // if positive, the speed at which a wall with a temperature sends the ball off
 
     // Results, which start at 0.
     double height;       // how far in front of the wall the ball ends
@@ -30,12 +30,12 @@ static inline double bp_rebound_speed_at_wall(const bp_rebound *ball)
     return squared > 2 * ball->acceleration * BP_SWEPT_SLOP && squared > 0 ? sqrt(squared) : 0;
 }
 
-// The rewind rule: the ball goes back along its parabola to the wall, rebounds, and flies on for the time that was
-// taken back. Simply mirroring its position would change its energy under gravity.
+// The bounce for BP_SEPARATION_REWIND: the ball goes back along its parabola to the wall, rebounds, and flies on for
+// the time that was taken back. Simply mirroring its position would change its energy under gravity.
 //
 // If the hit is more than `max_rewind` ago, or the ball would have landed again by now, the ball is left on the wall
-// with the speed of its rebound. Either way it has the energy that the restitution leaves it. `duration` is the
-// substep's length.
+// with the speed of its rebound. In every case the ball ends with the energy that the restitution leaves it. `duration`
+// is the substep's length.
 static inline void bp_rebound_rewind(bp_rebound *ball, double duration, double max_rewind)
 {
     double at_wall = bp_rebound_speed_at_wall(ball);
@@ -46,7 +46,7 @@ static inline void bp_rebound_rewind(bp_rebound *ball, double duration, double m
     double elapsed = 2 * ball->depth / (ball->speed_in + at_wall); // the depth over the mean speed
     double rebound = ball->thermal_speed > 0 ? ball->thermal_speed : ball->restitution * at_wall;
     double height = (rebound - ball->acceleration * elapsed / 2) * elapsed;
-    // A ball that is no faster than one substep of gravity makes it is resting on the wall, not colliding with it.
+    // If the ball's speed is at most what the acceleration adds in one substep, it is resting, not colliding.
     ball->impact_speed = at_wall > ball->acceleration * duration ? at_wall : 0;
     if (elapsed <= max_rewind && height > 0) {
         ball->height = rint(height); // the speed is computed from the rounded height, or the energy would drift
@@ -58,7 +58,7 @@ static inline void bp_rebound_rewind(bp_rebound *ball, double duration, double m
     ball->speed_out = rebound;
 }
 
-// The classic rule: the ball is put on the wall, and its present speed is reflected.
+// The bounce for BP_SEPARATION_CLASSIC: the ball is put on the wall, and its present speed is reflected.
 static inline void bp_rebound_clamp(bp_rebound *ball, double duration)
 {
     ball->speed_out = ball->speed_in <= 0       ? -ball->speed_in

@@ -1,16 +1,17 @@
 // Fast paths for a bedded ball, one that rests in a pile (touch.h), when it leans on a wall.
 //
-// In a world with springs a wall only stops such a ball: there is no bounce to rewind and no energy to account for.
-// Under a pile thousands of balls lean on walls in every substep, so the two common cases are handled here, at a third
-// of the cost of the general path in move.c. Lengths are in position units.
+// In a world whose lasting contacts are springs (spring.h), a wall only stops such a ball: there is no bounce to rewind
+// and no energy to account for. Under a pile thousands of balls lean on walls in every substep, so the two common cases
+// are handled here, at a third of the cost of the general path in move.c. Lengths are in position units.
 #ifndef BP_ENGINE_RULES_SLIDING_H
 #define BP_ENGINE_RULES_SLIDING_H
 
 #include "engine/rules/swept.h"
 #include "engine/rules/tally_interface.h"
 
-// The first case, a plain box. Zeroes the velocity along an axis if the ball's move ends beyond a side, at `end`, and
-// the velocity points out of the box. The caller clamps the position.
+// The first case: a box with no obstacles, whose sides have no settings of their own. Zeroes the velocity along an axis
+// if the ball's move ends beyond a side, at `end`, and the velocity points out of the box. The caller clamps the
+// position.
 static inline void bp_sliding_on_side(const bp_box *box, int axis, int32_t radius, int64_t end, float *velocity)
 {
     bool outward = end < radius ? *velocity < 0 : end > box->size[axis] - radius && *velocity > 0;
@@ -24,14 +25,14 @@ static inline bool bp_sliding_is_near_side(const bp_box *box, int axis, double p
 
 // The segment that a ball overlaps most deeply. A negative depth is a distance outside a segment.
 typedef struct bp_sliding_contact {
-    double depth, second_depth; // in this segment, and the greatest in any other
+    double depth, second_depth; // the depth in this segment, and the greatest depth in any other
     bp_vector away;             // from the segment's nearest point to the ball's centre
     bp_vector displacement;     // of the segment's periodic image
     uint32_t segment, surface;
 } bp_sliding_contact;
 
 // Finds the deepest of the segments that come within `margin` of a ball centred at `end`. Returns false if any of them
-// is moving or hot, which only the general path can handle.
+// is moving or has a temperature, which only the general path can handle.
 static inline bool bp_sliding_find_deepest(const bp_substep *substep, bp_vector end, double ball_radius, double margin,
                                            bp_sliding_contact *deepest)
 {
@@ -63,9 +64,9 @@ static inline bool bp_sliding_find_deepest(const bp_substep *substep, bp_vector 
     return true;
 }
 
-// The second case: a move, much shorter than the ball's radius, that ends in at most one segment, which is stationary.
-// Puts the end of the path back on that segment, removes the ball's velocity into it, and returns true. Returns false,
-// with nothing changed, for any other move.
+// The second case: a move, much shorter than the ball's radius, after which the ball overlaps at most one segment (a
+// line of an obstacle), and that segment is stationary. Puts the end of the path back on that segment, removes the
+// ball's velocity into it, and returns true. Returns false, with nothing changed, for any other move.
 static inline bool bp_sliding_on_line(const bp_substep *substep, bp_body *body, bp_swept_path *path, bp_tally *tally)
 {
     double margin = fabs(path->to.x - path->from.x) + fabs(path->to.y - path->from.y) + 2 * BP_SWEPT_SLOP;

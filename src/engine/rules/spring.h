@@ -1,18 +1,19 @@
-// Lasting contacts, as damped springs. Impacts cannot hold a pile still: each ball would fall a little in every
-// substep, and be knocked back. So a shallow contact between two bedded balls (touch.h) is a spring instead.
+// Lasting contacts, as damped springs. Impacts (instant collisions) cannot hold a pile still: each ball would fall a
+// little in every substep, and be knocked back. So a shallow contact is a spring instead if both balls are bedded,
+// which means that they have had contacts for many substeps (touch.h).
 //
 // In a substep of length h, a spring that is compressed by x and closing at the speed u changes u by du, where
 //
 //     -du h = gain x + damping u h.
 //
 // The gain is the stiffness per unit of mass times h^2. The controller (control.c) sets one stiffness for all springs.
-// Three rules are added to this. A spring never pulls. A deep spring hardens, so that a crowd that is pushed stays
-// shallow. And the controller may turn a fraction of the elastic force into a shift, a change of position with no
-// change of velocity, which lets a compressed pile expand without throwing its balls.
+// There are three refinements. A spring never pulls. A deep spring hardens (gets stiffer), so that a crowd that is
+// pushed stays shallow. And the controller may turn a fraction of the elastic force into a shift, a change of position
+// with no change of velocity, which lets a compressed pile expand without throwing its balls.
 //
-// All springs are computed from the balls as they were found, and their impulses are summed as integers, so the order
-// does not matter. Each ball is then moved once, and only after that are the impacts resolved. Lengths are in position
-// units and times in scaled time (substep.h).
+// All springs are computed from the state of the balls before any contact is resolved, and their impulses are summed as
+// integers, so the order does not matter. Each ball is then moved once, and only after that are the impacts resolved.
+// Lengths are in position units and times in scaled time (substep.h).
 #ifndef BP_ENGINE_RULES_SPRING_H
 #define BP_ENGINE_RULES_SPRING_H
 
@@ -21,7 +22,8 @@
 #include "engine/rules/touch.h"
 
 // One spring is stable while gain + 2 damping < 4. The fastest mode of a packing with six neighbours per ball is three
-// times as stiff, so there the sum must stay below 4/3. The damping gets whatever the highest gain leaves of this.
+// times as stiff, so there the sum must stay below 4/3. The damping is chosen so that, with the highest gain, the sum
+// equals this constant.
 #define BP_SPRING_STABILITY_LIMIT 1.3F
 
 // Hardening raises a gain to at most this, which leaves a damping of 1/2.
@@ -31,11 +33,12 @@
 // (test: a_pushed_crowd_stays_shallow).
 #define BP_SPRING_HARDENING_DEPTH 0.125F
 
-// The depth, in smaller radii, past which a contact is an impact again. Such balls were placed on each other, not
-// compressed so far, and a spring would throw them apart (test: a_lossy_heap_separates_gently).
+// The depth, in the same measure, past which a contact is an impact again. Balls that overlap so deeply were placed on
+// each other rather than compressed, and a spring would throw them apart (test: a_lossy_heap_separates_gently).
 #define BP_SPRING_MAX_DEPTH 0.4F
 
-// The springs' terms of the tally's sums are divided by this, so that floats can hold them for any mass.
+// What a spring adds to the tally's sums (tally_interface.h) is divided by this, so that a float can hold it for any
+// mass.
 #define BP_SPRING_SUM_UNIT 0x1p34F
 
 // The components of an impulse, which are all lengths. The kick is a change of velocity times h, and the shift is a
@@ -90,7 +93,7 @@ static inline bp_impulse bp_impulse_of(const float *parts, double weight)
     return impulse;
 }
 
-// Returns the factor by which a spring's stiffness rises at this depth, in smaller radii.
+// Returns the factor by which a spring's stiffness rises at this depth, in radii of its smaller ball.
 static inline float bp_spring_hardening(float depth)
 {
     float ratio = depth * (1 / BP_SPRING_HARDENING_DEPTH);
@@ -101,7 +104,7 @@ static inline float bp_spring_hardening(float depth)
 //
 // A large ball among small ones has far more than six springs, which would be unstable. So each ball's mass is split
 // among the neighbours that could surround it: the reduced mass is that of 2 m1 r2 / (r1 + r2) and 2 m2 r1 / (r1 + r2).
-// Each weight is the reduced mass over the ball's true mass, so momentum is conserved.
+// Each weight is the reduced mass divided by the ball's true mass, so momentum is conserved.
 static inline bp_spring_pair bp_spring_pair_of(bp_vector radii, bp_vector masses, double scale)
 {
     double factor = 2 * (radii.x * radii.y) / ((radii.x + radii.y) * (masses.x * radii.y + masses.y * radii.x));
@@ -110,7 +113,7 @@ static inline bp_spring_pair bp_spring_pair_of(bp_vector radii, bp_vector masses
                             (float)(factor * (masses.x * masses.y))};
 }
 
-// `depth` is the overlap in smaller radii, from bp_collision_depth.
+// `depth` is the overlap in radii of the smaller ball, from bp_collision_depth.
 static inline bp_spring_geometry bp_spring_geometry_of(bp_gap gap, float depth, float smaller_radius)
 {
     float distance = sqrtf((float)bp_dot(gap.delta, gap.delta));
@@ -157,7 +160,7 @@ static inline bool bp_spring_is_possible(const bp_substep *substep, bp_gap gap, 
     return (depth <= substep->max_spring_depth) & ((float)bp_dot(gap.delta, gap.delta) > 0);
 }
 
-// Returns whether an overlap is a spring. The words are the two balls' bp_touch_after_contact.
+// Returns whether an overlap is a spring. The words are the two balls' contact histories, from bp_touch_after_contact.
 static inline bool bp_spring_exists(const bp_substep *substep, bp_gap gap, float depth, uint32_t first_word,
                                     uint32_t second_word)
 {
@@ -166,8 +169,8 @@ static inline bool bp_spring_exists(const bp_substep *substep, bp_gap gap, float
     return first & second & bp_spring_is_possible(substep, gap, depth);
 }
 
-// Returns whether a pair that was found to overlap is a spring. If so, tallies it, and stores the impulse on each ball
-// in impulses[0] and impulses[1].
+// Returns whether a pair that was found to overlap is a spring. If so, adds it to the tally, and stores the impulse on
+// each ball in impulses[0] and impulses[1].
 static inline bool bp_spring_evaluate(const bp_substep *substep, const bp_body *first, const bp_body *second,
                                       bp_impulse *impulses, bp_tally *tally)
 {

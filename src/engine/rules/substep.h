@@ -1,6 +1,7 @@
-// The parameters of one substep, which are all that the rules know about the world. step.c fills them in.
+// The parameters of one substep, which are all that "the rules" (the physics in this folder) know about the world.
+// step.c fills them in.
 //
-// A step is cut into substeps of length h, and each substep has four parts:
+// A step is divided into substeps of length h, and each substep has four parts:
 //   1. Every ball flies for h, and bounces off any wall on the way (flight.h, move.c).
 //   2. The contacts, which are the pairs that now overlap, are found (pair.h).
 //   3. The contacts between balls that rest on each other act as springs, all at once (spring.h).
@@ -9,7 +10,8 @@
 // The rules measure length in position units, the fixed-point grid of state/box.h, but leave velocities as the caller
 // gave them. For velocity times time to come out in position units, they use "scaled time": the caller's time
 // multiplied by box.scale. An acceleration in scaled time is the caller's divided by box.scale. The depth of an overlap
-// is usually given in "smaller radii": as a multiple of the radius of the smaller of its two balls.
+// is usually given in "smaller radii": as a multiple of the radius of the smaller of its two balls. The rules report
+// what happened by adding to a tally (tally_interface.h).
 #ifndef BP_ENGINE_RULES_SUBSTEP_H
 #define BP_ENGINE_RULES_SUBSTEP_H
 
@@ -33,7 +35,7 @@ typedef struct bp_substep {
     bp_flag recording;                    // each collision adds an event to the tally
     bp_flag auditing;                     // each collision adds its errors of momentum to the tally
     bp_flag lists_overlaps;               // each overlap adds an event to the tally; never during a step
-    bp_flag has_springs;                  // contacts between bedded balls (touch.h) are springs
+    bp_flag has_springs;                  // contacts between bedded (long-resting) balls are springs: see touch.h
     float max_spring_depth;               // in smaller radii; a deeper contact is an impact
 
     // Set for each substep.
@@ -47,7 +49,7 @@ typedef struct bp_substep {
     float spring_gain;           // the springs' stiffness times h^2 (spring.h)
     float shift_fraction;        // the fraction of a spring's force that changes position but not velocity
     bp_flag depenetrating;       // overlaps are pushed apart even if lifting a ball creates energy
-    float resting_speed_squared; // faster balls are counted as moving; negative if none are counted
+    float resting_speed_squared; // faster balls are counted as moving; negative turns the counting off
     float max_bedding_depth;     // in smaller radii; a deeper impact delays bedding (bp_touch_delay_bedding)
     float hop_speed_squared;     // slower balls keep their contact history for longer (bp_touch_update)
     uint32_t stamp;              // the low bits of the substep's number

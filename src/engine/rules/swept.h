@@ -21,7 +21,7 @@
 // A straight move of a ball's centre.
 typedef struct bp_swept_path {
     bp_vector from, to;
-    double substep_fraction; // how much of the substep passes on the way: 1 for a whole flight, and 0 for a shift
+    double substep_fraction; // how much of the substep passes on the way: 1 for a whole flight, 0 for an instant move
     double radius;           // the ball's bp_move_wall_radius
 } bp_swept_path;
 
@@ -38,6 +38,7 @@ static inline bp_swept_hit bp_swept_miss(void)
     return (bp_swept_hit){.time = BP_SWEPT_NEVER};
 }
 
+// Returns the depth, or 0 if it is so small that rounding explains it.
 static inline double bp_swept_beyond_rounding(double depth)
 {
     return depth > 2 * BP_SWEPT_SLOP ? depth : 0;
@@ -66,6 +67,7 @@ static inline void bp_swept_test_sides(const bp_box *box, const bp_swept_path *p
         double time = height > 0 ? height / (height + depth) : 0;
         double sign = far ? -1 : 1;
         bp_vector normal = {axis ? 0 : sign, axis ? sign : 0};
+        // The sides are numbered left, right, bottom, top, so this one is 2 * axis + far.
         if (time < first->time)
             *first =
                 (bp_swept_hit){time, normal, depth, bp_swept_beyond_rounding(-height), (uint32_t)(2 * axis + far), 0};
@@ -73,7 +75,7 @@ static inline void bp_swept_test_sides(const bp_box *box, const bp_swept_path *p
 }
 
 // Returns when a point that goes from `start` by `move` enters a circle about the origin. That is the smaller root of
-// |start + move t| = radius, in the form that does not cancel.
+// |start + move t| = radius, in the form that avoids cancellation.
 static inline double bp_swept_circle_time(bp_vector start, bp_vector move, double radius)
 {
     double closing = -bp_dot(start, move);
@@ -111,6 +113,7 @@ static inline bool bp_swept_surely_misses(bp_vector away, bp_vector move, double
     double inner = radius - BP_SWEPT_SLOP;
     double squared = bp_dot(away, away);
     double height = squared + bp_dot(away, move); // of the end above the segment, times the length of `away`
+    // This tests height / |away| > inner without a square root. fabs keeps the sign of `height` in its square.
     return (squared > 1) & (height * fabs(height) > inner * inner * squared);
 }
 

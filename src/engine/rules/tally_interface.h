@@ -1,6 +1,6 @@
-// How the rules report what happened. Besides changing the balls that it is given, a rule only adds to a tally: a set
-// of counts, maxima, sums and events. engine/tally.c implements the functions below for the CPU, and
-// gpu/kernels/tally.cl for a device. Counts and sums are exact, so the order of the calls does not matter.
+// How the physics in this folder reports what happened. Besides changing the balls that it is given, a function here
+// only adds to a tally: a set of counts, maxima, sums and events. engine/tally.c implements the functions below for the
+// CPU, and gpu/kernels/tally.cl for a device. Counts and sums are exact, so the order of the calls does not matter.
 #ifndef BP_ENGINE_RULES_TALLY_INTERFACE_H
 #define BP_ENGINE_RULES_TALLY_INTERFACE_H
 
@@ -9,11 +9,11 @@
 typedef enum bp_count {
     BP_COUNT_COLLISIONS, // between balls
     BP_COUNT_WALL_COLLISIONS,
-    BP_COUNT_CROWDED_COLLISIONS, // lossy collisions of two balls that had each just had a contact (bp_touch_is_recent)
+    BP_COUNT_CROWDED_COLLISIONS, // inelastic collisions of balls that had both just had a contact (bp_touch_is_recent)
     BP_COUNT_CONTACTS,           // overlapping pairs
     BP_COUNT_OVERLAPS,           // contacts deeper than the substep's depth_threshold
     BP_COUNT_DEPTH,              // the summed depth of those, in fixed point: see BP_DEPTH_ONE
-    BP_COUNT_SPRINGS,            // contacts that are springs
+    BP_COUNT_SPRINGS,            // contacts that are lasting, and act as springs (spring.h)
     BP_COUNT_SPRING_DEPTH,       // the springs' part of BP_COUNT_DEPTH
     BP_COUNT_MOVING,             // balls faster than the substep's resting speed after their flight
     BP_COUNT_CRUSHED,            // moves of balls that did not fit between walls
@@ -27,7 +27,7 @@ typedef enum bp_count {
 
 // No maximum is negative, so maxima can also be compared by their bits, as integers.
 typedef enum bp_maximum {
-    BP_MAXIMUM_DEPTH,                 // of any overlap, over the radius of its smaller ball
+    BP_MAXIMUM_DEPTH,                 // of any overlap, divided by the radius of its smaller ball
     BP_MAXIMUM_SPRING_DEPTH,          // of any spring, in the same measure
     BP_MAXIMUM_FLIGHT_SPEED_SQUARED,  // after flight
     BP_MAXIMUM_CONTACT_SPEED_SQUARED, // after any spring or impact, even if a later one slowed the ball again
@@ -36,14 +36,15 @@ typedef enum bp_maximum {
 
 // Lengths in these sums are in position units, and h is the substep's length in scaled time (substep.h).
 typedef enum bp_sum {
-    BP_SUM_VIRIAL, // of the impacts: see bp_collision_virial
+    BP_SUM_VIRIAL, // of the impacts (the instant collisions): see bp_collision_virial
 
-    // The springs' sums are in multiples of BP_SPRING_SUM_UNIT. The step reads and clears them after each substep.
+    // The springs' sums are in multiples of BP_SPRING_SUM_UNIT. The step reads and clears them after each substep. They
+    // must stay consecutive, and in the order of bp_spring_effect's `sums`.
     BP_SUM_SPRING_VIRIAL, // their virial, times h
     BP_SUM_SPRING_WORK,   // the work done on them in half a substep, times h^2
     BP_SUM_SPRING_ENERGY, // twice the energy that they store, times h^2
 
-    // The members of bp_audit (instrument.h), which are in the caller's lengths.
+    // The members of bp_audit (instrument.h), which are in the caller's units. They must stay consecutive.
     BP_SUM_IMPULSE,
     BP_SUM_MOMENTUM_ERROR,
     BP_SUM_ANGULAR_IMPULSE,
@@ -73,7 +74,7 @@ typedef struct bp_collision_event {
 typedef struct bp_wall_impulse {
     double impulse_x, impulse_y; // on the wall
     double work;                 // done on the ball
-    uint32_t surface;            // the wall's index
+    uint32_t surface;            // the wall's index in the list of walls, not its id
     bp_flag collided;            // the ball bounced
 } bp_wall_impulse;
 

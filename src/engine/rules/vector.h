@@ -1,4 +1,5 @@
-// Two-dimensional vectors of doubles, passed by value. The rules use them for positions, velocities and accelerations.
+// Two-dimensional vectors of doubles, passed by value. The physics uses them for positions, velocities and
+// accelerations.
 #ifndef BP_ENGINE_RULES_VECTOR_H
 #define BP_ENGINE_RULES_VECTOR_H
 

@@ -6,12 +6,12 @@
 #include "base/portable.h"
 
 typedef struct bp_body {
-    int32_t position[2]; // in fixed-point units from the box's corner: see box.h
-    float velocity[2];   // these and the radius are in the caller's lengths, not in units
+    int32_t position[2]; // in position units from the box's lower left corner: see box.h
+    float velocity[2];   // this and the radius are in the caller's units, not in position units
     float radius, mass;
     uint64_t id;
-    uint32_t touched;  // its record of contacts: see bp_touch_word
-    uint32_t bounces;  // off walls, counted towards its lifespan
+    uint32_t touched;  // its contact history: see bp_touch_word
+    uint32_t bounces;  // the number of its bounces off walls, counted towards its lifespan
     uint32_t image[2]; // periodic image counts: see columns.h
 } bp_body;
 
@@ -35,8 +35,8 @@ static inline uint32_t bp_touch_word(uint32_t streak, uint32_t stamp)
     return streak << BP_TOUCH_STAMP_BITS | (stamp & ((1U << BP_TOUCH_STAMP_BITS) - 1));
 }
 
-// Returns the number of substeps from a ball's last contact to the substep `stamp`. The result is meaningless if `word`
-// is 0, which stands for a ball that has never had a contact.
+// Returns the number of substeps from a ball's last contact to the substep `stamp`. `word` is the ball's `touched`. The
+// result is meaningless if that is 0, which stands for a ball that has never had a contact.
 static inline uint32_t bp_touch_substeps_since(uint32_t stamp, uint32_t word)
 {
     return bp_touch_word(0, stamp - word);

@@ -1,9 +1,10 @@
 // The box that holds the balls, and arithmetic on positions in it. This header also compiles as OpenCL C.
 //
-// A position is a 32-bit integer: a number of units from the box's lower left corner. A unit is the power of two, in
-// the caller's lengths, that makes the longer side between 2^29 and 2^30 units long. So precision is the same all over
-// the box, differences are exact, and a ball that overshoots an edge still fits in 32 bits. A coordinate is the same
-// place as the caller sees it: a double, in the caller's lengths. Axis 0 is x, and axis 1 is y.
+// A position is a 32-bit integer: a number of "position units" from the box's lower left corner. Measured in the
+// caller's units of length, a position unit is the power of two that makes the longer side between 2^29 and 2^30
+// position units long. So precision is the same all over the box, differences are exact, and a ball that overshoots an
+// edge still fits in 32 bits. A coordinate is the same place as the caller sees it: a double, in the caller's units.
+// Axis 0 is x, and axis 1 is y.
 //
 // Along a periodic axis, a stored position may lie a little outside the box, so it is wrapped when it is read.
 #ifndef BP_ENGINE_STATE_BOX_H
@@ -12,9 +13,9 @@
 #include "base/portable.h"
 
 typedef struct bp_box {
-    double corner[2], side[2]; // the lower left corner, and the width and height, in the caller's lengths
-    double scale, unit;        // units per length, and its inverse
-    int32_t size[2];           // the width and height in units
+    double corner[2], side[2]; // the lower left corner, and the width and height, in the caller's units
+    double scale, unit;        // position units per caller's unit of length, and the inverse of that
+    int32_t size[2];           // the width and height in position units
     int32_t period[2];         // equal to `size` along a periodic axis, and 0 between walls
 } bp_box;
 
@@ -24,14 +25,14 @@ static inline bool bp_box_is_periodic(const bp_box *box)
     return box->period[0] || box->period[1];
 }
 
-// Returns the shorter period in units, or infinity if neither axis is periodic.
+// Returns the shorter period in position units, or infinity if neither axis is periodic.
 static inline double bp_box_shortest_period(const bp_box *box)
 {
     return fmin(box->period[0] ? (double)box->period[0] : INFINITY, box->period[1] ? (double)box->period[1] : INFINITY);
 }
 
-// Returns how far, in units, a stored position may lie outside a periodic box. Balls are not wrapped as soon as they
-// cross an edge, because the jump to the other side would spoil a back end's sorted order.
+// Returns how far, in position units, a stored position may lie outside a periodic box. Balls are not wrapped as soon
+// as they cross an edge, because the jump to the other side would spoil a back end's sorted order.
 static inline int32_t bp_box_wrap_margin(const bp_box *box, int axis)
 {
     return box->period[axis] / 4;

@@ -14,9 +14,10 @@ typedef struct bp_column {
     size_t mask;
 } bp_column;
 
-// Positions use the `fixed` member of bp_word; velocities, radius and mass use `real`; the other columns use `bits`.
+// Each Y column must follow its X column, since code adds an axis to the X column's id. Positions use the `fixed`
+// member of bp_word; velocities, radius and mass use `real`; the other columns use `bits`.
 typedef enum bp_column_id {
-    BP_COLUMN_X, // in units from the box's corner, and not always wrapped: see box.h
+    BP_COLUMN_X, // in position units from the box's lower left corner, and not always wrapped: see box.h
     BP_COLUMN_Y,
     BP_COLUMN_VX,
     BP_COLUMN_VY,
@@ -26,8 +27,8 @@ typedef enum bp_column_id {
     BP_COLUMN_ID_HIGH,
     BP_COLUMN_COLOUR,
     BP_COLUMN_TYPE,
-    BP_COLUMN_TOUCHED, // see bp_touch_word
-    BP_COLUMN_BOUNCES, // off walls, counted while a lifespan is set
+    BP_COLUMN_TOUCHED, // the contact history: see bp_touch_word
+    BP_COLUMN_BOUNCES, // the number of bounces off walls, counted while a lifespan is set
     // The periodic image counts: how many periods have been subtracted from the position, modulo 2^32. Code that wraps
     // a stored position must add to them. Unless the world keeps unwrapped positions, they are a uniform 0.
     BP_COLUMN_IMAGE_X,
@@ -66,8 +67,8 @@ static inline bp_coloured_body bp_columns_get_coloured_body(const bp_column *col
                               bp_column_get(&columns[BP_COLUMN_TYPE], slot).bits};
 }
 
-// Stores the members of a body that the rules may change. Uniform columns are skipped: before a step starts, step.c
-// makes varying those that the step needs.
+// Stores the members of a body that a substep may change. Uniform columns are skipped. If a step needs to write a
+// column, step.c makes it varying before the step starts.
 static inline void bp_columns_put_body(const bp_column *columns, size_t slot, const bp_body *body)
 {
     for (int axis = 0; axis < 2; axis++) {

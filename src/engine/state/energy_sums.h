@@ -1,5 +1,5 @@
-// The sums over all balls from which the substep controller (rules/control.c) sets the stiffness of springs and detects
-// a jam. measure/terms.h computes each ball's terms, in the caller's units.
+// The sums over all balls from which the substep controller (rules/control.c) sets the stiffness of lasting contacts,
+// and detects balls that a moving wall has jammed. measure/terms.h computes each ball's terms, in the caller's units.
 #ifndef BP_ENGINE_STATE_ENERGY_SUMS_H
 #define BP_ENGINE_STATE_ENERGY_SUMS_H
 

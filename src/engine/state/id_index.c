@@ -7,13 +7,14 @@
 #include <string.h>
 
 enum {
-    MAX_SCANS = 100,        // more lookups than this between two sorts build the table
+    MAX_SCANS = 100,        // the table is built if more scans than this would be needed between two sorts
     PREFETCH_DISTANCE = 16, // in slots
     SCAN_BLOCK = 256        // slots that a scan tests at once
 };
 
 static size_t first_probe(const bp_id_index *index, uint64_t id)
 {
+    // This maps 32 bits of the hash to [0, size) with no division.
     return (size_t)((bp_mix(id) >> 32) * index->size >> 32);
 }
 
@@ -74,7 +75,7 @@ static size_t scan(const bp_store *store, uint64_t id)
     const bp_column *lows = &store->columns[BP_COLUMN_ID_LOW];
     for (size_t first = 0, end = 0; first < store->count; first = end) {
         end = store->count - first < SCAN_BLOCK ? store->count : first + SCAN_BLOCK;
-        int candidate = !lows->mask;
+        int candidate = !lows->mask; // a mask of 0 means that all balls share one low word, so the test is skipped
         for (size_t slot = first; lows->mask && slot < end; slot++)
             candidate |= lows->values[slot].bits == (uint32_t)id;
         for (size_t slot = first; candidate && slot < end; slot++)
@@ -100,7 +101,7 @@ void bp_id_index_erase(bp_id_index *index, const bp_store *store, size_t slot)
 {
     if (!index->built)
         return;
-    // Probing may have pushed the entries that follow past this one, so each of them is inserted again.
+    // Emptying an entry could end a search too early, so each entry that follows it is inserted again.
     size_t entry = find_entry(index, store, bp_store_id(store, slot));
     index->entries[entry] = 0;
     for (entry = next_probe(index, entry); index->entries[entry]; entry = next_probe(index, entry)) {

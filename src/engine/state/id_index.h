@@ -1,8 +1,8 @@
-// Finds a ball's slot in the store from its id, and orders the slots by id.
+// Finds a ball's slot (its index in the store) from its id, and orders the slots by id.
 //
-// Every sort moves all the balls to new slots, so keeping a hash table up to date would be expensive. The first few
-// lookups after a sort therefore scan the column of ids, and the table is built only when there are enough lookups to
-// pay for it.
+// A back end often sorts the balls by position, which moves them all to new slots, so keeping a hash table up to date
+// would be expensive. The first few lookups after a sort therefore scan the column of ids, and the table is built only
+// when there are enough lookups to make it worthwhile.
 #ifndef BP_ENGINE_STATE_ID_INDEX_H
 #define BP_ENGINE_STATE_ID_INDEX_H
 
@@ -16,13 +16,13 @@ typedef struct bp_id_index {
     uint32_t *entries; // a hash table with linear probing; an entry is a slot plus 1, or 0 if it is empty
     size_t size;       // of `entries`
     bool built;        // the table is up to date
-    size_t scans;      // how many have been made since the balls were last reordered
+    size_t scans;      // the number of scans since the balls were last reordered
     // The slots that recent scans found, since a ball that is read is often written next.
     size_t cache[BP_ID_CACHE_SIZE];
 } bp_id_index;
 
-// Call before `lookups` finds and `inserts` inserts. It builds or enlarges the table if that is worthwhile, and returns
-// false when memory runs out.
+// Call this before a series of finds and inserts, with the number of each. It builds or enlarges the table if that is
+// worthwhile, and returns false when memory runs out.
 bool bp_id_index_prepare(bp_id_index *index, const bp_store *store, size_t lookups, size_t inserts);
 
 // Returns the slot of the ball with this id, or BP_NO_SLOT.

@@ -9,10 +9,10 @@
 #define BP_MAX_FIELD_CELLS 16777216 // in one field of bp_world_measure_field
 #define BP_MAX_THREADS 1024
 #define BP_MAX_DEVICES 64
-#define BP_MAX_BOX_RADII 2097152.0 // 2^21: the box's longer side divided by the smallest radius
+#define BP_MAX_BOX_RADII 2097152.0 // 2^21: the limit on the box's longer side divided by any radius
 #define BP_MIN_SIDE 1e-12          // for the width and height of the box
 #define BP_MAX_SIDE 1e18
-#define BP_MAX_SPEED 1e15 // for each component of a velocity, and also for gravity and the nudge
+#define BP_MAX_SPEED 1e15 // for each component of a velocity, and also for gravity and bp_world_set_nudge
 #define BP_MIN_MASS 1e-30
 #define BP_MAX_MASS 1e30
 #define BP_MIN_DT 1e-15

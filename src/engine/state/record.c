@@ -33,7 +33,8 @@ static bp_status check_radius(const bp_box *box, double radius)
     return BP_OK;
 }
 
-// Any coordinate will do along a periodic axis. Between walls, it may be outside by a rounding error.
+// Any coordinate is accepted along a periodic axis. Between walls, a coordinate may be outside the box by a rounding
+// error.
 static bool is_inside(const bp_box *box, int axis, double coordinate)
 {
     double slack = box->unit + fabs(coordinate) * 0x1p-52;
@@ -100,7 +101,7 @@ static float to_radius(const bp_box *box, double radius)
     double lower_limit = bp_maths_max(box->side[0], box->side[1]) / BP_MAX_BOX_RADII; // as in check_radius
     double upper_limit = bp_maths_max(bp_box_shortest_period(box) * box->unit / 4, lower_limit);
     bp_word rounded = {.real = (float)bp_maths_min(radius, upper_limit)};
-    rounded.bits -= rounded.real > upper_limit; // the next float down
+    rounded.bits -= rounded.real > upper_limit; // if it was rounded up too far, take the next float down
     return rounded.real;
 }
 

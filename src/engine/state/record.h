@@ -8,7 +8,7 @@
 
 #define BP_ID_LIMIT ((uint64_t)1 << 63) // every id is below this
 
-// Checks everything but the id against the limits. The message gives the cause, and does not say which ball it was.
+// Checks everything except the id against the limits. The message gives the cause, and does not say which ball it was.
 bp_status bp_record_check(const bp_box *box, const bp_ball *ball);
 
 // The same check, of a velocity alone.
@@ -17,8 +17,9 @@ bp_status bp_record_check_velocity(double x, double y);
 // Returns the index of the first ball that fails bp_record_check, or `count` if all pass.
 size_t bp_record_find_invalid(const bp_box *box, const bp_ball *balls, size_t count);
 
-// Rounds valid balls to records, with their positions wrapped. With `count_images` the image counts record that
-// wrapping. The ids count up from *first_id, or are the balls' own if that is NULL.
+// Rounds valid balls to records, with their positions wrapped. If `count_images` is set, the image counts (columns.h)
+// get the number of periods by which each was wrapped. The ids count up from *first_id, or are the balls' own if that
+// is NULL.
 void bp_record_from_balls(const bp_box *box, const bp_ball *balls, size_t count, const uint64_t *first_id,
                           bool count_images, bp_record *records);
 

@@ -1,4 +1,5 @@
-// Allocates, grows and fills the columns of a store. store.h explains uniform and varying columns.
+// Allocates, grows and fills the columns of a store, each of which holds one attribute of all the balls. A uniform
+// column (mask 0) has one value for every ball, and a varying column has an array. See columns.h.
 #include "engine/state/store.h"
 
 #include "base/error.h"

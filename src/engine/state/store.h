@@ -1,8 +1,10 @@
-// The store owns the host's copy of a world's balls, in the columns that columns.h describes. The balls fill slots 0 to
-// count - 1 in no particular order, and a back end may reorder them whenever it sorts.
+// The store owns the copy of a world's balls that is in main memory (a GPU may have another), in the columns that
+// columns.h describes. The balls fill slots 0 to count - 1 in no particular order, and a back end may reorder them
+// whenever it sorts.
 //
-// A column in which all balls agree is uniform, and has no array. So a gas of identical balls neither stores, loads nor
-// sorts its radii and masses. A column must be made varying before a different value is written to it.
+// A column in which all balls agree is uniform, and has no array. So a world of identical balls neither stores, loads
+// nor sorts its radii and masses. A column must be made varying, which gives it an array, before a different value is
+// written to it.
 #ifndef BP_ENGINE_STATE_STORE_H
 #define BP_ENGINE_STATE_STORE_H
 
@@ -11,14 +13,14 @@
 #include "engine/state/box.h"
 #include "engine/state/columns.h"
 
-// One ball with all its columns, indexed by bp_column_id. Checkpoints and ranks copy balls in this form.
+// One ball with all its columns, indexed by bp_column_id. Checkpoints and MPI ranks copy balls in this form.
 typedef struct bp_record {
     bp_word words[BP_COLUMN_COUNT];
 } bp_record;
 
 typedef struct bp_store {
     bp_column columns[BP_COLUMN_COUNT];
-    bp_record uniform; // the values of the uniform columns, which point into it
+    bp_record uniform; // the values of the uniform columns; those columns point into this record
     size_t count, capacity;
     bp_memory *memory;
 } bp_store;
@@ -37,7 +39,7 @@ bool bp_store_make_varying(bp_store *store, bp_column_id id);
 // Makes a column uniform, with the value zero.
 void bp_store_clear(bp_store *store, bp_column_id id);
 
-// Makes varying each uniform column in which one of these records has another value. An empty store first takes its
+// Makes a uniform column varying if one of these records has a different value in it. An empty store first takes its
 // uniform values from the first record.
 bool bp_store_prepare_columns(bp_store *store, const bp_record *records, size_t count);
 

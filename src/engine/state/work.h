@@ -20,16 +20,16 @@ typedef enum bp_phase {
 
 // What bp_inspect_work returns. Counts run from when the world was created or loaded.
 typedef struct bp_work_stats {
-    int threads; // these three ran the last step, or would run the first; they are never AUTO
+    int threads; // this and the next two are what the last step used, or the first would use; never AUTO
     bp_simd simd;
     bp_broadphase broadphase;
-    int levels;                     // classes of radius in the grid
+    int levels;                     // the number of the grid's levels, each of which holds one range of radii
     uint64_t sorts, pair_tests;     // sorts of all the balls, and pairs tested for overlap
     uint64_t vector_contacts;       // contacts that the CPU resolved with vector instructions
     double seconds[BP_PHASE_COUNT]; // wall-clock time while timing was on; the phases add up to the steps' time
     size_t bytes, peak_bytes;       // the world's host memory, now and at its peak
     size_t device_bytes;            // its peak memory on a device
-    uint64_t allocations;
+    uint64_t allocations;           // calls of the world's allocator
 } bp_work_stats;
 
 // The description of an OpenCL device.

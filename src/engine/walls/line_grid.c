@@ -1,10 +1,11 @@
-// Builds the grid of lines by a counting sort: one pass counts the entries of each cell, and a second stores them.
-// Lengths are in position units.
+// Builds the grid that lists the obstacle lines near each cell, by a counting sort: one pass counts the entries of each
+// cell, and a second stores them. Lengths are in position units.
 #include "engine/walls/line_grid.h"
 
 #include <string.h>
 
-// A grid that needs more entries than these allow has cells that are too small for its lines, and is made coarser.
+// A grid may have ENTRIES_PER_LINE entries for each line, plus EXTRA_ENTRIES. If it needs more, its cells are too small
+// for its lines, and it is made coarser.
 static const size_t ENTRIES_PER_LINE = 32, EXTRA_ENTRIES = 1 << 20;
 
 // Divides the box into about `cells` cells that are nearly square.
@@ -32,14 +33,14 @@ static bp_vector extent_between(bp_vector from, bp_vector along, double low, dou
 }
 
 // Visits, row by row, the cells that a line may reach, and returns their number. If `entries` is NULL, it counts the
-// line in each cell's `starts`. Otherwise `starts` must hold the end of each cell's entries, which it fills backwards,
-// so that the ends have become the starts when all lines are done.
+// line in each cell's `starts`. Otherwise `starts` must hold the end of each cell's entries. The entries are filled
+// backwards, so that the ends have become the starts when all lines are done.
 static size_t visit_cells(const bp_line_grid_input *input, const bp_lines *grid, uint32_t number, uint32_t *starts,
                           bp_cell_entry *entries)
 {
     const bp_box *box = input->box;
     bp_capsule line = input->get_line(input->context, number);
-    double reach = line.radius + grid->padding + 2; // 2 for rounding
+    double reach = line.radius + grid->padding + 2; // the 2 position units allow for rounding
     double low = line.from.y + fmin(line.along.y, 0) - reach;
     double high = line.from.y + fmax(line.along.y, 0) + reach;
     size_t count = 0;

@@ -1,6 +1,6 @@
 // The data of a world's walls: the four sides of the box, and then the obstacles in order of id. A wall's index is its
-// place in that list. The set has three parts: the state that a checkpoint saves, arrays derived from it for the rules,
-// and the sums of the step under way. walls.h has the functions.
+// place in that list. The set has three parts: the state that a checkpoint saves, arrays derived from it for the
+// physics in rules/, and the sums of the step under way. walls.h has the functions.
 #ifndef BP_ENGINE_WALLS_SET_H
 #define BP_ENGINE_WALLS_SET_H
 
@@ -8,7 +8,8 @@
 #include "base/list.h"
 #include "engine/walls/line_grid.h"
 
-// A wall's position is computed from the time since its epoch, not advanced step by step, so rounding does not add up.
+// A wall's position is computed from the time since its motion was last set (its epoch), not advanced step by step, so
+// rounding does not add up.
 typedef struct bp_stored_wall {
     bp_wall settings;     // as the caller reads them, except that x and y are those at `epoch`
     double epoch;         // the time at which its motion was last set
@@ -55,13 +56,13 @@ typedef struct bp_wall_set {
     uint64_t version;    // rises whenever any of the arrays changes, except for the motion of the movers' surfaces
     BP_LIST(bp_mover) movers;
     double margin;       // how far a mover may go from its grid_offset before the grid must be rebuilt
-    double total_travel; // only grows; between any two substeps, no wall has moved farther than this has grown
+    double total_travel; // the sum, over all substeps, of the farthest that any wall moved in each
     double max_temperature;
 
     BP_LIST(bp_wall_sums) step_sums; // only for the walls that have been touched, so that the others cost nothing
-    BP_LIST(int64_t) has_sums;       // scratch for ranks: nonzero for each wall that has sums on any rank
+    BP_LIST(int64_t) has_sums;       // scratch for MPI ranks: nonzero for each wall that has sums on any rank
     double max_work;                 // the most work that a moving wall did in the last step, or 0
-    uint32_t max_work_wall;          // the index of that wall, which the message of a jam names
+    uint32_t max_work_wall;          // the index of that wall, which the message of BP_ERROR_JAMMED names
 } bp_wall_set;
 
 #endif

@@ -1,6 +1,7 @@
 // The walls during a step. Before each substep, this file moves them and brings up to date the arrays through which the
-// rules see them (rules/lines.h). Afterwards, it sums the impulse and the work of each wall. Those sums are exact until
-// the step ends, so they do not depend on how the balls were shared among threads or ranks.
+// physics sees them (rules/lines.h): a surface for each wall, and a segment for each line. Afterwards, it sums the
+// impulse and the work of each wall. Those sums are exact until the step ends, so they do not depend on how the balls
+// were shared among threads or ranks (MPI processes).
 #include "base/maths.h"
 #include "engine/walls/walls.h"
 
@@ -8,13 +9,13 @@
 static const double PADDING_RADII = 2;
 
 // How far a wall may move before the grid is rebuilt, in radii of the smallest ball. With automatic substeps a wall
-// moves at most a quarter of that radius in each, so a grid lasts for at least 16.
+// moves at most a quarter of that radius in each, so a grid lasts for at least 16 substeps.
 static const double MARGIN_RADII = 4;
 
 // The number of cells in the grid grows with both the lines and the balls, up to a limit.
 static const double CELLS_PER_LINE = 8, BALLS_PER_CELL = 32, MAX_CELLS = 1 << 22;
 
-// This many cells fit in the cache, so a small world gets up to this many, at four for each ball.
+// A small world gets four cells for each ball, up to this many, which still fit in the cache.
 static const double CACHED_CELLS = 4096;
 
 // ---- Motion ---------------------------------------------------------------------------------------------------------
@@ -30,7 +31,8 @@ bp_vector bp_walls_displacement(const bp_stored_wall *wall, double time, bool wi
                                     bp_maths_sine((wall->shake_time + elapsed) / settings->shake_period)));
 }
 
-// A world may have a million walls, so only the movers are visited if their list is up to date.
+// A world may have a million walls, so only the movers (the walls that have been given a motion) are visited, if their
+// list is up to date.
 void bp_walls_fill_inputs(const bp_world *world, bp_control_inputs *inputs)
 {
     const bp_wall_set *set = &world->walls;
@@ -120,7 +122,8 @@ static bool build_grid(bp_world *world)
     return bp_line_grid_make(&set->grid, &world->memory, &input, &set->view);
 }
 
-// Totals are kept only if there is an obstacle, or a side with a setting of its own, so that a plain box pays nothing.
+// Returns whether the walls' totals of impulse and work must be kept. They are kept only if there is an obstacle, or a
+// side with a name, a restitution or a temperature, so that they cost nothing in a plain box.
 static bool needs_totals(const bp_wall_set *set)
 {
     bool needed = set->lines.count > 0;
@@ -142,7 +145,8 @@ static void move_surface(const bp_world *world, const bp_stored_wall *wall, doub
     surface->offset = offset_of(&world->box, end);
     surface->travel = bp_scaled(bp_minus(end, bp_walls_displacement(wall, start, true)), world->box.scale);
     bp_vector bend = bp_minus(bp_scaled(bp_minus(end, middle), 4 * world->box.scale), bp_scaled(surface->travel, 2));
-    // A wall that does not shake, or that stops within the substep, is given a constant velocity.
+    // A wall that does not shake, or that stops within the substep, is given a constant velocity: its bend is
+    // multiplied by 0.
     bend = bp_scaled(bend, wall->settings.shake_period > 0 && substep->end_time <= wall->settings.until);
     surface->velocity = bp_scaled(bp_plus(surface->travel, bend), 1 / substep->duration);
     surface->acceleration = bp_scaled(bend, 2 / (substep->duration * substep->duration));
@@ -202,7 +206,7 @@ bool bp_walls_collect_impulses(bp_world *world)
     return true;
 }
 
-// Adds one wall's sums to its totals. Among ranks this call is collective.
+// Adds one wall's sums to its totals. If ranks share the world, this call is collective: all must make it.
 static void add_to_totals(bp_world *world, bp_wall_sums *sums)
 {
     bp_stored_wall *wall = &world->walls.walls.items[sums->wall];

@@ -69,14 +69,16 @@ void bp_walls_free_snapshot(bp_memory *memory, const bp_wall_snapshot *snapshot)
     bp_memory_free(memory, snapshot->lines.items);
 }
 
-// All four sides are always stored, but those of a periodic axis are hidden from the caller.
+// All four sides are always stored, but those of a periodic axis are hidden from the caller. A side's id divided by 2
+// is its axis.
 static bool is_visible(const bp_world *world, uint32_t id)
 {
     return id >= BP_SIDES_OF_BOX || !world->box.period[id / 2];
 }
 
-// The checks that open a public call, and a binary search for its wall. `argument` is the call's other pointer, which
-// must not be NULL; a call without one passes the world again. On failure, returns NULL and sets *status.
+// Makes the checks with which a public call starts, and finds its wall by a binary search. `argument` is the call's
+// other pointer, which must not be NULL; a call without one passes the world again. On failure, returns NULL and sets
+// *status.
 static bp_stored_wall *find(const bp_world *world, uint32_t id, const void *argument, bp_status *status)
 {
     if (!world || !argument) {
@@ -108,7 +110,8 @@ static void motion_changed(bp_world *world)
     bp_balls_changed(world, BP_CHANGED_WALLS);
 }
 
-// Call when an obstacle has come, gone, jumped or changed its thickness. Balls may then be inside one.
+// Call when an obstacle has been added or removed, has jumped, or has changed its thickness. Balls may then be inside
+// an obstacle.
 static void shape_changed(bp_world *world)
 {
     motion_changed(world);
@@ -252,8 +255,9 @@ bp_status bp_world_read_wall(const bp_world *world, uint32_t id, bp_wall *wall)
     return status;
 }
 
-// Takes the position, velocity, shake and stopping time from `wall`, and starts a new epoch. If they are the values
-// that bp_world_read_wall would return, it changes nothing, because a new epoch would round the motion differently.
+// Takes the position, velocity, shake and stopping time from `wall`, and starts a new epoch, the time from which the
+// motion is computed. If they are the values that bp_world_read_wall would return, it changes nothing, because a new
+// epoch would round the motion differently.
 static void set_motion(bp_world *world, bp_stored_wall *stored, const bp_wall *wall)
 {
     bp_wall old = current_settings(world, stored);

@@ -1,5 +1,5 @@
-// The engine's own functions on a world's walls, whose data are in set.h. The public calls, such as bp_world_add_wall,
-// are declared in ballpit.h. How a ball bounces off a wall is in rules/move.c.
+// The engine's internal functions on a world's walls, whose data are in set.h. The public calls, such as
+// bp_world_add_wall, are declared in ballpit.h. How a ball bounces off a wall is in rules/move.c.
 #ifndef BP_ENGINE_WALLS_WALLS_H
 #define BP_ENGINE_WALLS_WALLS_H
 
@@ -22,7 +22,8 @@ bool bp_walls_take_snapshot(bp_world *world, bp_wall_snapshot *snapshot);
 void bp_walls_restore_snapshot(bp_world *world, const bp_wall_snapshot *snapshot);
 void bp_walls_free_snapshot(bp_memory *memory, const bp_wall_snapshot *snapshot);
 
-// Returns the wall with this id, or NULL if there is none.
+// Returns the wall with this id. Returns NULL, and sets the error message, if there is none or if the world's device
+// has just been lost.
 bp_stored_wall *bp_walls_find(const bp_world *world, uint32_t id);
 
 // Returns BP_ERROR_ARGUMENT, with a message, if any of a wall's settings is out of range.
@@ -30,7 +31,8 @@ bp_status bp_walls_check(const bp_world *world, const bp_wall *wall);
 
 // ---- During a step (stepping.c) -------------------------------------------------------------------------------------
 
-// Returns how far a wall is, at a time, from where its lines were given. Both are in the caller's units.
+// Returns how far a wall has moved by the given time from where its lines were given. The time and the result are in
+// the caller's units.
 bp_vector bp_walls_displacement(const bp_stored_wall *wall, double time, bool with_shake);
 
 // Fills in what the substep controller needs to know about the walls. inputs->wall_speed must be 0.
@@ -43,7 +45,8 @@ bool bp_walls_begin_substep(bp_world *world, double start, double smallest_radiu
 // Moves the wall impulses from the world's tally into the step's sums. Returns false when memory runs out.
 bool bp_walls_collect_impulses(bp_world *world);
 
-// Adds the step's sums to the totals in each wall's settings, and clears them. Among ranks this call is collective.
+// Adds the step's sums to the totals in each wall's settings, and clears them. If ranks (MPI processes) share the
+// world, all must make this call.
 void bp_walls_end_step(bp_world *world);
 
 #endif
