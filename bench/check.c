@@ -130,7 +130,7 @@ static const json_t *find_result(const bp_baseline *baseline, const bp_variant *
 static bool is_new_workload(const bp_baseline *baseline, const bp_variant *variant)
 {
     return variant->workload && !find_result(baseline, variant, false) &&
-           !isnan(get_number(find_result(baseline, variant->gas, true), BP_FIGURE_COST));
+           !isnan(get_number(find_result(baseline, variant->reference, true), BP_FIGURE_COST));
 }
 
 static double positive_or_nan(const json_t *list, size_t index)

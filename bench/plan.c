@@ -73,7 +73,8 @@ static bp_status apply_workload(bp_variant *variant, const bp_workload *workload
                                 option->name);
     }
     variant->workload = workload;
-    variant->gas = variant - (workload - bp_plan_suite); // the workloads are adjacent variants, and the gas is first
+    variant->reference =
+        variant - (workload - bp_plan_suite); // the workloads are adjacent variants, and the gas is first
     variant->scene = workload->scene ? workload->scene : workload->name;
     variant->options = bp_options_default();
     bp_status status = BP_OK;

@@ -39,10 +39,11 @@ typedef struct bp_sweep {
 typedef struct bp_variant {
     char name[BP_VARIANT_NAME_SIZE];
     const char *scene;
-    bp_options options;           // the command line's, with the swept values and the workload's settings
-    const bp_workload *workload;  // NULL outside the suite
-    const struct bp_variant *gas; // in the suite, the variant of the first workload that has the same swept values
-    bool finished;                // the harness is to add no more repeats
+    bp_options options;          // the command line's, with the swept values and the workload's settings
+    const bp_workload *workload; // NULL outside the suite
+    const struct bp_variant
+        *reference; // in the suite, the variant of the first workload that has the same swept values
+    bool finished;  // the harness is to add no more repeats
 
     // The rest is filled in by harness.h. A repeat is one timed run, and its figures are the numbers that it measured.
     char hash[BP_HASH_SIZE]; // of the state after the timed steps; empty until measured
@@ -65,9 +66,9 @@ typedef struct bp_plan {
 } bp_plan;
 
 // Allocates a plan, which the caller releases with free. `scene` is NULL if none was named, and must outlive the plan.
-// `typed` holds the options that were typed on the command line, and `sweeps` the text of each --sweep. Errors:
+// `overrides` holds the options that were typed on the command line, and `sweeps` the text of each --sweep. Errors:
 // ARGUMENT, LIMIT, MEMORY.
-bp_status bp_plan_create(bp_plan **plan, const char *scene, const bp_options *typed, const bp_text_list *sweeps,
+bp_status bp_plan_create(bp_plan **plan, const char *scene, const bp_options *overrides, const bp_text_list *sweeps,
                          bool suite);
 
 // Returns the distance in `variants` between two variants that differ only in having successive values of a sweep.

@@ -52,7 +52,7 @@ static double melting_steps(const bp_world *world)
     return ceil(bp_figures_ratio(bp_theory_melting_collisions(census.packing), collisions_per_step));
 }
 
-bp_timing_schedule bp_timing_choose_schedule(const bp_start *start, const bp_options *typed, bool uniform)
+bp_timing_schedule bp_timing_choose_schedule(const bp_start *start, const bp_options *overrides, bool uniform)
 {
     double balls = fmax((double)bp_world_count(start->world), 1);
     double timed = bp_maths_clamp(TIMED_BALL_SUBSTEPS / balls, MIN_SUBSTEPS, MAX_SUBSTEPS);
@@ -63,8 +63,8 @@ bp_timing_schedule bp_timing_choose_schedule(const bp_start *start, const bp_opt
     double melting = uniform ? melting_steps(start->world) : NAN;
     if (!warmup_given && melting > (double)warmup.steps && melting <= MAX_WARMUP_RATIO * timed)
         warmup = make_limit(true, (uint64_t)melting, 0);
-    return (bp_timing_schedule){warmup, make_limit(bp_options_given(typed, BP_OPTION_STEPS), typed->steps, timed),
-                                melting};
+    return (bp_timing_schedule){
+        warmup, make_limit(bp_options_given(overrides, BP_OPTION_STEPS), overrides->steps, timed), melting};
 }
 
 // ---- Stepping -------------------------------------------------------------------------------------------------------

@@ -25,10 +25,10 @@ typedef struct bp_timing_schedule {
 } bp_timing_schedule;
 
 // Chooses the lengths of the warm-up and the timed run. The defaults are long enough to time well, and short enough to
-// repeat often. A scene may set the warm-up, but only the options typed on the command line (`typed`) may set the timed
-// steps, because a scene's own `steps` is the length of a whole simulation. `uniform` says that the balls fill their
-// box evenly.
-bp_timing_schedule bp_timing_choose_schedule(const bp_start *start, const bp_options *typed, bool uniform);
+// repeat often. A scene may set the warm-up, but only the options typed on the command line (`overrides`) may set the
+// timed steps, because a scene's own `steps` is the length of a whole simulation. `uniform` says that the balls fill
+// their box evenly.
+bp_timing_schedule bp_timing_choose_schedule(const bp_start *start, const bp_options *overrides, bool uniform);
 
 typedef struct bp_timing {
     uint64_t steps;

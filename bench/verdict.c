@@ -176,9 +176,9 @@ void bp_verdict_compare(const bp_variant *baseline, bp_variant *variant, double 
 // gas is the suite's first workload, against which all the others are measured.
 static bool surely_costs_more(const bp_variant *variant, double step_cost)
 {
-    comparison compared = compare(variant->gas, variant, BP_PROCESSOR_TIME);
+    comparison compared = compare(variant->reference, variant, BP_PROCESSOR_TIME);
     if (isnan(compared.median.ratio))
-        compared = compare(variant->gas, variant, BP_WALL_TIME);
+        compared = compare(variant->reference, variant, BP_WALL_TIME);
     return is_beyond(compared, step_cost, BOUND_TOLERANCE, 1);
 }
 
@@ -204,7 +204,7 @@ bool bp_verdict_exceeds_bounds(const bp_variant *variant)
 void bp_verdict_check_bounds(bp_variant *variant)
 {
     const bp_workload *workload = variant->workload;
-    const double *gas = variant->gas->result.values;
+    const double *gas = variant->reference->result.values;
     double *values = variant->result.values;
     double cost = values[BP_FIGURE_COST] =
         bp_figures_ratio(values[BP_FIGURE_NS_PER_BALL_SUBSTEP], gas[BP_FIGURE_NS_PER_BALL_SUBSTEP]);

@@ -228,8 +228,8 @@ static void make_granular(const bp_peer_world *world)
 
 const char *bp_peer_load_world(const bp_peer_world *world)
 {
-    if (bp_settings_refuse_grid(world))
-        return bp_settings_refuse_grid(world);
+    if (bp_settings_why_no_grid(world))
+        return bp_settings_why_no_grid(world);
     count = world->count;
     create_balls(world);
     command("fix flight all nve");

@@ -98,9 +98,9 @@ static bp_status add_case(const settings *chosen, const char *name, uint64_t bal
         return bp_error_set(BP_ERROR_LIMIT, "--worlds and --balls make more than %d worlds", BP_MAX_CASES);
     bp_case *input = &report->cases[report->case_count++].input;
     *input = (bp_case){.name = name, .balls = balls == 0 && bp_cases_is_gas(name) ? DEFAULT_GAS_BALLS : balls};
-    bp_options typed = bp_options_default();
-    bp_status status =
-        bp_overwrite_check(bp_cases_scene(name), &typed, &(bp_output){"--chart", chosen->chart, BP_OUTPUT_OTHER}, 1);
+    bp_options overrides = bp_options_default();
+    bp_status status = bp_overwrite_check(bp_cases_scene(name), &overrides,
+                                          &(bp_output){"--chart", chosen->chart, BP_OUTPUT_OTHER}, 1);
     if (status == BP_OK)
         status = bp_source_spool_pipe(bp_cases_scene(name));
     return status == BP_OK ? bp_cases_check(input, chosen->broadphase) : status;

@@ -51,7 +51,7 @@ static inline bp_solver_settings bp_settings_of_solver(const bp_peer_world *worl
 
 // Returns the reason why an engine with a dense grid over the whole box cannot run a world, or NULL if it can. In a
 // nearly empty box, the cells would either fill the memory or each hold thousands of balls.
-static inline const char *bp_settings_refuse_grid(const bp_peer_world *world)
+static inline const char *bp_settings_why_no_grid(const bp_peer_world *world)
 {
     return world->width * world->height > 1e5 * (double)world->count ? "its grid cannot cover so empty a box" : NULL;
 }

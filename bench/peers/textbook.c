@@ -35,7 +35,7 @@ static size_t cell_count(const grid *cells)
 
 const char *bp_peer_load_world(const bp_peer_world *world)
 {
-    const char *refusal = bp_settings_refuse_grid(world);
+    const char *refusal = bp_settings_why_no_grid(world);
     if (world->periodic_x || world->periodic_y)
         return "it has no periodic box";
     if (refusal || world->gravity_x != 0 || world->gravity_y != 0 || world->restitution < 1 ||

@@ -115,7 +115,7 @@ bp_status bp_subvolume_step(bp_world *world, const bp_relative_region *regions, 
         virials->recorded += virial;
         for (size_t region = 0; region < count; region++)
             if (contains(regions[region], (collision->x - x) / width, (collision->y - y) / height))
-                virials->parts[region] += virial;
+                virials->regions[region] += virial;
     }
     if (status == BP_OK) {
         virials->time += bp_world_get_dt(world);
@@ -132,7 +132,7 @@ double bp_subvolume_pressure(const bp_subvolume *subvolume, const bp_subvolume_v
 {
     if (virials->recorded < MIN_RECORDED_FRACTION * virials->total)
         return NAN;
-    double virial = virials->recorded > 0 ? virials->total * virials->parts[index] / virials->recorded : 0;
+    double virial = virials->recorded > 0 ? virials->total * virials->regions[index] / virials->recorded : 0;
     double ideal =
         subvolume->balls > 1 && subvolume->temperature > 0 ? (double)subvolume->balls * subvolume->temperature : 0;
     return bp_sample_pressure((bp_pressure_integral){ideal * virials->time, virial / 2}, virials->time,

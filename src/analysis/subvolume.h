@@ -27,10 +27,10 @@ bp_status bp_subvolume_measure(bp_world *world, bp_relative_region region, size_
 
 // The virials of several rectangles, summed over some steps. Initialise the struct as {0}.
 typedef struct bp_subvolume_virials {
-    double time;                  // the simulated time of those steps
-    double total;                 // the virial of the whole box, as the engine sums it
-    double recorded;              // the virial of all collisions in the lists of bp_world_collisions
-    double parts[BP_MAX_REGIONS]; // the part of `recorded` that fell in each rectangle
+    double time;                    // the simulated time of those steps
+    double total;                   // the virial of the whole box, as the engine sums it
+    double recorded;                // the virial of all collisions in the lists of bp_world_collisions
+    double regions[BP_MAX_REGIONS]; // the part of `recorded` that fell in each rectangle
 } bp_subvolume_virials;
 
 // Takes one step with the recording of collisions turned on, and adds the step to `virials`. Recording does not change

@@ -1,9 +1,10 @@
-// A bookmark records in a checkpoint how far a run's log and trajectory had got. It is saved as lines of text, each a
-// key and its numbers, so that any platform and any later release can read it. docs/formats.md lists the keys. One
-// table of the keys serves for writing, for reading, and for reading the older form.
+// A bookmark is a note in a checkpoint that says how far a run's log and trajectory had been written, so that --append
+// can continue them. It also holds their schedule: an entry is due every `every` steps from step `origin`. It is saved
+// as lines of text, each a key and its numbers, so that any platform and any later release can read it. docs/formats.md
+// lists the keys. One table of the keys serves for writing, for reading, and for reading the older form.
 //
-// A raw bookmark is the older form: a C struct as it lay in memory, which starts with the release's number. Release
-// 1.1.0 wrote it, and so did builds of 1.2.0 from before the text form. It is read here by fixed offsets.
+// A raw bookmark is the older form: a C struct as it lay in memory, which starts with the release's number as text.
+// Release 1.1.0 wrote it, and so did builds of 1.2.0 from before the text form. It is read here by fixed offsets.
 #include "app/bookmark.h"
 
 #include "base/decimal.h"
@@ -14,7 +15,7 @@
 
 // ---- The keys -------------------------------------------------------------------------------------------------------
 
-// A key has one number, or one for each type of ball or each wall that the log has columns for.
+// A key has a single number, or an array: one number for each of the log's ball types, or for each of its walls.
 typedef enum key_shape { SINGLE, PER_TYPE, PER_WALL } key_shape;
 
 // The strides are the bytes from one of a key's numbers to the next, in a bp_bookmark and in a raw bookmark.
@@ -26,7 +27,7 @@ static const struct {
 
 typedef struct key {
     const char *name;
-    size_t offset, size; // of the member in a bp_bookmark, or of its first item
+    size_t offset, size; // of the member in a bp_bookmark, or of element 0 if it is an array
     enum { WHOLE, REAL } type;
     key_shape shape;
     size_t raw_offset; // in a raw bookmark, or 0 if raw bookmarks lack the key
@@ -75,7 +76,7 @@ static const key keys[] = {
     {"log.walls.work", MEMBER(log.walls[0].work), REAL, PER_WALL, 752},
 };
 
-enum { KEY_COUNT = sizeof keys / sizeof *keys, MAX_NUMBERS = BP_LOG_MAX_TYPES + 1 }; // MAX_NUMBERS is for one key
+enum { KEY_COUNT = sizeof keys / sizeof *keys, MAX_NUMBERS = BP_LOG_MAX_TYPES + 1 }; // the most numbers on one line
 enum { LINE_SIZE = 64 + MAX_NUMBERS * BP_DECIMAL_SIZE };
 
 typedef union number {
@@ -157,7 +158,8 @@ static bool read_line(char *line, bp_bookmark *bookmark)
     return true;
 }
 
-// Returns whether all lines were valid. A line that is too long to have a known key is skipped.
+// Returns whether all complete lines were valid. A line longer than LINE_SIZE must be from a later release, and is
+// skipped.
 static bool read_text(const char *text, size_t size, bp_bookmark *bookmark)
 {
     bool valid = true;
@@ -180,7 +182,7 @@ static bool read_text(const char *text, size_t size, bp_bookmark *bookmark)
 static bool read_raw(const uint8_t *bytes, size_t size, bp_bookmark *bookmark)
 {
     enum { RAW_SIZE = 3280, POSITIONS_END = 120 };
-    _Static_assert(BP_LOG_MAX_TYPES == 64 && BP_LOG_MAX_WALLS == 64, "a raw bookmark has 65 types and 64 walls");
+    _Static_assert(BP_LOG_MAX_TYPES == 64 && BP_LOG_MAX_WALLS == 64, "the raw offsets assume these limits");
     size_t known = size == RAW_SIZE ? RAW_SIZE : size >= POSITIONS_END ? POSITIONS_END : 0;
     for (const key *row = keys; row < keys + KEY_COUNT; row++) {
         if (row->raw_offset == 0 || row->raw_offset >= known)
@@ -201,5 +203,5 @@ void bp_bookmark_read(const bp_world *world, bp_bookmark *bookmark)
     // A raw bookmark starts with a digit of the release's number, and a text one starts with a key.
     bool raw = size > 0 && bytes[0] >= '0' && bytes[0] <= '9';
     if (raw ? !read_raw((const uint8_t *)bytes, size, bookmark) : !read_text(bytes, size, bookmark))
-        bookmark->every = 0;
+        bookmark->every = 0; // A bookmark with no schedule cannot be appended to.
 }

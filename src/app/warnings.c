@@ -62,7 +62,7 @@ static void warn_of_balls_in_walls(const bp_world *world)
     double left, bottom, width, height;
     bp_world_get_box(world, &left, &bottom, &width, &height);
     double least_gap = 1 - bp_world_get_squash(world) - MIN_OVERLAP; // from centre to wall, in radii
-    size_t local_count = bp_inspect_own_count(world);                // the balls that this MPI rank holds
+    size_t local_count = bp_inspect_local_count(world);              // the balls that this MPI rank holds
     int64_t balls_in_walls = 0;
     for (size_t first = 0; first < local_count; first += BATCH) {
         bp_ball balls[BATCH];
@@ -93,7 +93,7 @@ static void warn_of_slow_steps(const bp_world *world)
         report.substeps * (all_pairs ? PAIR_SECONDS * balls * balls / 2 : BALL_SECONDS * (balls + 100) / workers);
     if (seconds < SLOW_STEP_SECONDS || report.substeps > BP_MAX_SUBSTEPS) // the step itself would then fail
         return;
-    bool for_speed = report.cause == BP_SUBSTEPS_SPEED || report.cause == BP_SUBSTEPS_WALLS;
+    bool for_speed = report.cause == BP_SUBSTEPS_SPEED || report.cause == BP_SUBSTEPS_NO_COLLISIONS;
     char time[64];
     bp_console_describe_time(seconds, time, sizeof time);
     if (all_pairs && seconds > report.substeps)

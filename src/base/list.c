@@ -11,7 +11,9 @@ bool bp_list_grow(bp_memory *memory, void *items, size_t *capacity, size_t count
     size_t limit = (SIZE_MAX / item_size - SPARE_ITEMS) / 2;
     if (count > limit || more > limit - count)
         return false;
-    size_t wanted = 2 * (count + more) + SPARE_ITEMS;
+    // A world's lists double, so that a warmed-up step allocates nothing. Other lists double when they grow item by
+    // item, but a large single request, such as for all the balls of a picture, gets only an eighth to spare.
+    size_t wanted = 2 * count + more + (memory ? more : more / 8) + SPARE_ITEMS;
     void *old = NULL;
     memcpy(&old, items, sizeof old);
     void *grown = memory ? bp_memory_allocate(memory, wanted * item_size) : realloc(old, wanted * item_size);

@@ -11,9 +11,9 @@
         size_t count, capacity;                                                                                        \
     }
 
-// Makes sure that `more` items fit after those in the list. A list that must grow gets about twice the capacity that it
-// needs, so a list in steady use stops allocating. Evaluates to false, and leaves the list as it was, when memory runs
-// out. The arguments are evaluated more than once.
+// Makes sure that `more` items fit after those in the list. A list that must grow gets spare capacity, so a list in
+// steady use stops allocating. Evaluates to false, and leaves the list as it was, when memory runs out. The arguments
+// are evaluated more than once.
 //
 // `memory` is the allocator of the world that owns the list; release the items with bp_memory_free. For any other list
 // pass NULL, and release the items with free.

@@ -179,7 +179,7 @@ static const char *current_word(poptContext context, const char **copy, const ch
 
 bool bp_command_parse(const bp_command *command, int argc, const char **argv, bp_arguments *arguments, void *own_values)
 {
-    *arguments = (bp_arguments){.scene = "gas", .typed = bp_options_default()};
+    *arguments = (bp_arguments){.scene = "gas", .overrides = bp_options_default()};
     bp_option_reset(command->options, own_values);
     struct poptOption rows[FIRST_OWN + MAX_OWN_OPTIONS];
     fill_popt_table(command, rows);
@@ -199,7 +199,7 @@ bool bp_command_parse(const bp_command *command, int argc, const char **argv, bp
         char *popt_value = poptGetOptArg(context);
         const char *value = popt_value ? word + strlen(word) - strlen(popt_value) : NULL;
         status = code == POSITIONAL ? store_scene(command, word, arguments)
-                                    : store_option(command, code, value, &arguments->typed, own_values);
+                                    : store_option(command, code, value, &arguments->overrides, own_values);
         free(popt_value);
     }
     if (code == HELP)

@@ -45,8 +45,8 @@ int bp_command_main(const char *program, const bp_command *const *commands, int 
 typedef struct bp_arguments {
     const char *scene; // "gas" if none was named
     bool scene_given;
-    bp_options typed; // the common options; those that the user typed are flagged as given
-    int exit_status;  // what the command must return if bp_command_parse returns false
+    bp_options overrides; // the common options; those that the user typed are flagged as given
+    int exit_status;      // what the command must return if bp_command_parse returns false
 } bp_arguments;
 
 // Parses the scene and the common options into `arguments`, and the command's own options into the struct `own_values`,

@@ -78,7 +78,7 @@ const bp_comm *bp_inspect_comm(const bp_world *world)
     return world->comm;
 }
 
-size_t bp_inspect_own_count(const bp_world *world)
+size_t bp_inspect_local_count(const bp_world *world)
 {
     return world->store.count;
 }
@@ -86,10 +86,11 @@ size_t bp_inspect_own_count(const bp_world *world)
 bool bp_inspect_next_wall(const bp_world *world, size_t *cursor, bp_wall *wall)
 {
     while (*cursor < world->walls.walls.count) {
-        uint32_t id = world->walls.walls.items[(*cursor)++].settings.id;
-        // A periodic axis has no sides. A side's id divided by 2 is its axis.
-        if (id >= BP_SIDES_OF_BOX || !world->box.period[id / 2])
-            return bp_world_read_wall(world, id, wall) == BP_OK;
+        const bp_stored_wall *stored = bp_walls_find(world, world->walls.walls.items[(*cursor)++].settings.id);
+        if (stored) {
+            *wall = bp_walls_current_settings(world, stored);
+            return true;
+        }
     }
     return false;
 }

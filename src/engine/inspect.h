@@ -21,7 +21,7 @@ bool bp_inspect_is_periodic(const bp_world *world, int axis);
 const struct bp_comm *bp_inspect_comm(const bp_world *world);
 
 // Returns the number of balls that this process holds: bp_world_count, unless ranks share the world.
-size_t bp_inspect_own_count(const bp_world *world);
+size_t bp_inspect_local_count(const bp_world *world);
 
 // Read the balls in storage order, as values or as the columns of state/columns.h. A ball's slot is its index in that
 // order, and stays valid until the next call that takes a non-const world. Both calls fetch the balls from a device.
@@ -47,7 +47,7 @@ bp_wall_detail bp_inspect_wall_detail(const bp_world *world, uint32_t id);
 // Returns statistics on what ran the steps, and what they cost.
 bp_work_stats bp_inspect_work(const bp_world *world);
 
-// Reports how the next step will be divided into substeps. It may take a pass over the balls to find the fastest, so if
+// Reports how the next step will be divided into substeps. It may read all the balls to find the fastest, so if
 // ranks share the world, all of them must make the call.
 bp_substep_report bp_inspect_substeps(const bp_world *world);
 

@@ -7,7 +7,7 @@
 
 // A rectangle with rounded corners. It is a circle if the half sizes are 0, and a point if the radius is 0 too.
 typedef struct region {
-    double centre[2], half[2], radius; // in the caller's units; the centre is relative to the box's lower left corner
+    double centre[2], half[2], radius; // in world units; the centre is relative to the box's lower left corner
 } region;
 
 // A search of one region, and what it has found so far.

@@ -29,7 +29,7 @@ static bp_status set_restitution(bp_world *world, bool of_walls, double restitut
     if (!bp_physics_is_lossy(&world->physics) && restitution < 1) {
         if ((status = bp_balls_fetch_and_check(world)) != BP_OK)
             return status;
-        bp_store_clear(&world->store, BP_COLUMN_TOUCHED);
+        bp_store_zero_column(&world->store, BP_COLUMN_TOUCHED);
         bp_balls_changed(world, BP_CHANGED_ORDER);
     }
     if (!of_walls && restitution != world->physics.restitution) // balls that rested on each other may now overlap
@@ -274,7 +274,7 @@ bp_status bp_world_set_unwrapping(bp_world *world, int unwrapping)
     if (unwrapping && bp_store_make_varying(store, BP_COLUMN_IMAGE_X) &&
         bp_store_make_varying(store, BP_COLUMN_IMAGE_Y))
         return BP_OK;
-    bp_store_clear(store, BP_COLUMN_IMAGE_X);
-    bp_store_clear(store, BP_COLUMN_IMAGE_Y);
+    bp_store_zero_column(store, BP_COLUMN_IMAGE_X);
+    bp_store_zero_column(store, BP_COLUMN_IMAGE_Y);
     return unwrapping ? bp_store_out_of_memory("keeping the unwrapped positions of", store->count) : BP_OK;
 }

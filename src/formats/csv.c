@@ -238,12 +238,12 @@ static bp_status read_clocked(bp_csv_parser *parser)
     if (reader->stream.status != BP_OK || reader->indexing || rewind_records(parser) != BP_OK)
         return reader->stream.status;
     if (reader->frame_count == 0) {
-        bp_reader_note(reader, "took all rows as one frame: if the column %s parts frames, name it frame with --header",
-                       name);
+        bp_reader_note(
+            reader, "took all rows as one frame: if the column %s separates frames, name it frame with --header", name);
         return read_location(parser, &ALL_RECORDS);
     }
     if (reader->frame_count > 1)
-        bp_reader_note(reader, "assumed that the column %s parts frames (see --header)", name);
+        bp_reader_note(reader, "assumed that the column %s separates frames (see --header)", name);
     uint64_t wanted = reader->options->frame ? reader->options->frame : reader->frame_count;
     // A file without records has an empty index. A frame past the last is reported when the reader finishes.
     return wanted <= reader->index.count ? read_location(parser, &reader->index.items[wanted - 1]) : BP_OK;
@@ -275,7 +275,7 @@ static void check_decimal_mark(bp_reader *reader, char delimiter)
         bp_reader_note(reader, "assumed that the mark in %s is a decimal one", number);
     else if (*number && reader->decimal_mark == ',')
         bp_istream_fail_at(&reader->stream, reader->decimal_mark_line,
-                           "the comma in '%s' could be a decimal mark or part thousands, and no other number "
+                           "the comma in '%s' could be a decimal mark or separate thousands, and no other number "
                            "tells which: save the file with decimal points and no thousands separators",
                            number);
 }

@@ -45,7 +45,7 @@ static bp_frame_extras find_extras(const world_source *sorted, size_t count)
 
 bp_status bp_frame_from_world(bp_frame *frame, bp_world *world)
 {
-    size_t count = bp_inspect_own_count(world);
+    size_t count = bp_inspect_local_count(world);
     world_source *sorted = malloc(sizeof *sorted + count * sizeof *sorted->ids);
     bp_boundary boundary = bp_world_get_boundary(world);
     *frame = (bp_frame){.periodic = {bp_boundary_is_periodic(boundary, 0), bp_boundary_is_periodic(boundary, 1)},

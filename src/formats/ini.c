@@ -266,7 +266,7 @@ static int on_key(void *context, const char *section, const char *name, const ch
         bp_istream_fail(&ini->stream, "the value is longer than the limit of %d characters", BP_TEXT_SIZE - 1);
     if (ini->comment_like_points && bp_option_find(bp_scene_wall_table, name) == &bp_scene_wall_table[BP_WALL_KEY_LINE])
         bp_istream_fail(&ini->stream,
-                        "numbers follow a ';', which starts a comment: part the points with commas, or start "
+                        "numbers follow a ';', which starts a comment: separate the points with commas, or start "
                         "the comment with #");
     if (ini->kind == UNDECIDED && is_wall_shape_key(name))
         decide_section(ini, WALL);

@@ -1,9 +1,10 @@
 // Loads and saves checkpoints over MPI-IO, with each rank handling one slice: a range of the balls' records. The
-// engine's reader and writer do the work, through read_at and write_at. This file adds a check that no two ranks hold
-// the same id, and one draft (the temporary file of base/atomic_file.h) that all ranks write into.
+// engine's reader and writer do the work, through read_at and write_at. This file adds two things. Loading checks that
+// no two balls have the same id. Saving makes all ranks write into one draft (the temporary file of
+// base/atomic_file.h).
 //
 // Each rank opens the file by itself. Slices are long and never overlap, so collective I/O would gain nothing, and a
-// rank that failed in a collective call could leave the others waiting.
+// rank that failed in a collective read or write could leave the others waiting.
 #include "mpi/slices.h"
 
 #include "base/atomic_file.h"
@@ -58,8 +59,8 @@ static bp_status check_transfer(const mpi_file *file, int result, const MPI_Stat
     return io_error(file, errno ? strerror(errno) : guess);
 }
 
-// Opens a regular file that exists. MPI is given the name of a descriptor, /dev/fd/N, because it would take a colon in
-// the real name for a prefix that names the file system, and because Open MPI 4 fails on long names.
+// Opens a regular file that exists. MPI is given the name of a descriptor, /dev/fd/N, because MPI would read a real
+// name with a colon as FILE_SYSTEM:PATH, and because Open MPI 4 fails on long names.
 static bp_status open_file(mpi_file *file, const char *path)
 {
     int descriptor = open(path, (file->writing ? O_WRONLY : O_RDONLY) | O_CLOEXEC | O_NONBLOCK);
@@ -81,8 +82,7 @@ static bp_status open_file(mpi_file *file, const char *path)
     return status;
 }
 
-// Closes the file if it is open, after syncing what was written to the disk. Returns `status` if that is already a
-// failure.
+// Closes the file if it is open. If `status` is BP_OK, written data is first synced; otherwise `status` is returned.
 static bp_status close_file(mpi_file *file, bp_status status)
 {
     if (file->handle == MPI_FILE_NULL)
@@ -150,7 +150,7 @@ static bp_status agree_on_memory(bool allocated)
 // id's owner is chosen by a hash of the id, and need not hold the ball.
 static bp_status send_ids_to_owners(const bp_world *world, const bp_part *part, id_buffer *out, id_buffer *in)
 {
-    size_t count = bp_inspect_own_count(world);
+    size_t count = bp_inspect_local_count(world);
     for (size_t slot = 0; slot < count; slot++)
         out->counts[bp_part_owner(part, id_in_slot(world, slot))]++;
     MPI_Alltoall(out->counts, 1, MPI_INT, in->counts, 1, MPI_INT, MPI_COMM_WORLD);
@@ -208,11 +208,11 @@ bp_status bp_slices_load(bp_world **world, const char *path)
 
 // ---- Saving ---------------------------------------------------------------------------------------------------------
 
-// Creates the draft. Fails if the path is a pipe, a device or a descriptor, since those are written without a draft.
+// Creates the draft. Fails if the path is a pipe, a device or /dev/fd/N, because ranks can only share a regular file.
 static bp_status create_draft(bp_atomic_file *output, const char *path)
 {
     struct stat info;
-    bool regular = stat(path, &info) != 0 || S_ISREG(info.st_mode); // opening a pipe would wait for its reader
+    bool regular = stat(path, &info) != 0 || S_ISREG(info.st_mode); // Opening a pipe would block.
     bp_status status = regular ? bp_atomic_file_open(output, path) : BP_OK;
     if (status == BP_OK && !output->draft[0])
         return bp_error_set(BP_ERROR_IO, "cannot write %s: ranks can share only a regular file", path);
@@ -250,13 +250,13 @@ bp_status bp_slices_save(const bp_world *world, const char *path)
     bp_atomic_file output;
     mpi_file file;
     bp_status status = open_draft(&output, &file, path);
-    // The draft's lock is released while the ranks write. On NFS, MPI-IO locks the bytes that it writes, and would wait
-    // for that lock for ever.
+    // A draft is normally locked, to show other runs that it is in use. The lock is released while the ranks write,
+    // because on NFS, MPI-IO takes locks of its own, and would wait for ever for the draft's.
     bp_atomic_file_unlock(&output);
     if (status == BP_OK) {
         MPI_Barrier(MPI_COMM_WORLD); // no rank may write until the first has released the lock
         // `end` counts the balls of this rank and all lower ones.
-        uint64_t local_count = bp_inspect_own_count(world), end = 0;
+        uint64_t local_count = bp_inspect_local_count(world), end = 0;
         MPI_Scan(&local_count, &end, 1, MPI_UINT64_T, MPI_SUM, MPI_COMM_WORLD);
         bp_part part = bp_job_part();
         status = bp_checkpoint_write(world, &(bp_checkpoint_sink){write_at, &file}, &part, end - local_count);

@@ -124,8 +124,7 @@ void bp_actions_draw_help(bp_draw_list *list, bp_ui_rect area)
 
 // ---- Disabled actions and tooltips ----------------------------------------------------------------------------------
 // `frame` is the data of the picture on screen (see worlds.h). Its frame_count and frame_index count something else:
-// the frames of a trajectory file, which the user knows as a recording. A frame_count above 0 means that a trajectory
-// is being played, and 0 that the balls are being simulated.
+// the frames of a trajectory file, which the user knows as a recording.
 
 static bool changes_the_world(bp_action action)
 {
@@ -138,7 +137,7 @@ static bool changes_the_world(bp_action action)
 
 static const char *why_no_step_back(const bp_frame_data *frame)
 {
-    if (frame->info.frame_count > 0)
+    if (bp_worlds_is_playback(&frame->info))
         return frame->frame_index > 0 ? NULL : "This is the first frame";
     if (frame->snapshots[0].stats.count > BP_MAX_BACKUP_BALLS)
         return "Cannot step back in a world of over 300,000 balls";
@@ -153,7 +152,7 @@ const char *bp_actions_why_disabled(const bp_frame_data *frame, bp_action action
 {
     const bp_scene_info *info = &frame->info;
     size_t count = frame->snapshots[0].stats.count;
-    if (info->frame_count > 0 && changes_the_world(action))
+    if (bp_worlds_is_playback(info) && changes_the_world(action))
         return "A recording cannot be changed. Simulate from this frame first";
     switch (action.kind) {
     case BP_ACTION_UNDO:
@@ -176,7 +175,7 @@ const char *bp_actions_why_disabled(const bp_frame_data *frame, bp_action action
         return (uint64_t)action.value <= info->max_balls ? NULL
                                                          : "That is more than this scene, or this machine, can hold";
     case BP_ACTION_SET_COLOUR:
-        return action.value != BP_COLOUR_COLLISION || info->frame_count == 0
+        return action.value != BP_COLOUR_COLLISION || !bp_worlds_is_playback(info)
                    ? NULL
                    : "A recording does not say when balls collided";
     case BP_ACTION_GRAVITY:

@@ -276,7 +276,7 @@ static int choose_plots(const bp_frame_data *frame, plot plots[PLOTS])
                                BP_METRIC_TEMPERATURE, ROSE);
         plots[2] = single_plot(readout->without_giants ? "Pressure of the gas" : "Pressure", BP_METRIC_PRESSURE, SKY);
     }
-    return frame->info.frame_count > 0 ? PLOTS - 1 : PLOTS;
+    return bp_worlds_is_playback(&frame->info) ? PLOTS - 1 : PLOTS;
 }
 
 // Draws the title and, after it, each line's present value in that line's colour.
@@ -354,9 +354,9 @@ void bp_charts_draw_plots(bp_draw_list *list, bp_ui_rect box, const bp_frame_dat
 {
     plot plots[PLOTS];
     int count = choose_plots(frame, plots);
-    const char *time_name = frame->info.frame_count == 0 || !isnan(frame->stamp.time) ? "time"
-                            : !isnan(frame->stamp.step)                               ? "step"
-                                                                                      : "frame";
+    const char *time_name = !bp_worlds_is_playback(&frame->info) || !isnan(frame->stamp.time) ? "time"
+                            : !isnan(frame->stamp.step)                                       ? "step"
+                                                                                              : "frame";
     double pitch = (box.width + PLOT_GAP) / count;
     for (int index = 0; index < count; index++)
         draw_plot(list, (bp_ui_rect){box.x + index * pitch, box.y, pitch - PLOT_GAP, box.height}, &plots[index],

@@ -191,7 +191,7 @@ static void draw_messages(bp_draw_list *list, const bp_view *view, const bp_fram
     bp_ui_rect area = bp_view_area(view, bp_view_pane(view, 0));
     area.width *= view->pane_count;
     bool is_empty = frame->snapshots[0].stats.count == 0 && frame->snapshots[0].obstacles.count == 0;
-    if (view->hud && view->interactive && is_empty && view->info.frame_count == 0 && view->tool == BP_TOOL_LOOK)
+    if (view->hud && view->interactive && is_empty && !bp_worlds_is_playback(&view->info) && view->tool == BP_TOOL_LOOK)
         draw_message(list, area, area.y + area.height / 2, BP_THEME_BRIGHT, 1,
                      view->info.hints.spawn ? "Move the pointer over the box"
                                             : "Add balls with Spawn, and walls with Wall");

@@ -28,7 +28,7 @@ static bp_status reset_or_restart(bp_worlds *worlds, const bp_edit *edit, char *
     bp_scene_choice choice = edit->path ? (bp_scene_choice){.scene = edit->path} : edit->choice;
     bool is_arranged = experiment->custom_start || experiment->start_outdated;
     char autosaved[BP_PATH_SIZE] = "";
-    if (edit->kind == BP_EDIT_RESTART && experiment->info.frame_count > 0) {
+    if (edit->kind == BP_EDIT_RESTART && bp_worlds_is_playback(&experiment->info)) {
         snprintf(notice, BP_NOTICE_SIZE, "Back at the first frame");
         return bp_worlds_show_frame(worlds, 0);
     }
@@ -86,7 +86,7 @@ static bp_status go_to_frame(bp_worlds *worlds, double frame)
 {
     const bp_experiment *experiment = &worlds->experiment;
     size_t wanted = (size_t)fmax(fmin(frame, (double)experiment->info.frame_count - 1), 0);
-    bool stays = experiment->info.frame_count == 0 || wanted == experiment->source.frame;
+    bool stays = !bp_worlds_is_playback(&experiment->info) || wanted == experiment->source.frame;
     return stays ? BP_OK : bp_worlds_show_frame(worlds, wanted);
 }
 
@@ -95,7 +95,7 @@ static bp_status change_experiment(bp_editor *editor, bp_worlds *worlds, const b
     const bp_experiment *experiment = &worlds->experiment;
     switch (edit->kind) {
     case BP_EDIT_SIMULATE:
-        if (experiment->info.frame_count == 0)
+        if (!bp_worlds_is_playback(&experiment->info))
             return BP_ERROR_NOT_FOUND; // bp_edit_apply shows no notice for this status
         snprintf(notice, BP_NOTICE_SIZE, "Simulating from frame %zu. Reset goes back to the recording",
                  experiment->source.frame + 1);
@@ -108,7 +108,7 @@ static bp_status change_experiment(bp_editor *editor, bp_worlds *worlds, const b
         editor->recorded_gesture = 0; // the next edit must push an undo state, whatever its gesture
         return bp_undo_move(&editor->undo, worlds, edit->kind == BP_EDIT_REDO);
     case BP_EDIT_STEP_BACK:
-        if (experiment->info.frame_count > 0)
+        if (bp_worlds_is_playback(&experiment->info))
             return go_to_frame(worlds, (double)experiment->source.frame - edit->amount);
         return bp_undo_step_back(&editor->keyframes, worlds, (uint64_t)edit->amount);
     case BP_EDIT_SHOW_FRAME:
@@ -329,7 +329,7 @@ static void note_change(bp_editor *editor, bp_worlds *worlds, const bp_edit *edi
 // Applies an edit of the settings, the walls or the balls to every pane.
 static bp_status change_worlds(bp_editor *editor, bp_worlds *worlds, const bp_edit *queued, bool paused, char *notice)
 {
-    if (worlds->experiment.info.frame_count > 0)
+    if (bp_worlds_is_playback(&worlds->experiment.info))
         return bp_error_set(BP_ERROR_ARGUMENT, "A recording cannot be changed. Simulate from this frame first");
     bp_edit edit = *queued;
     if (edit.gesture != 0 && edit.gesture == editor->stroke_gesture)
@@ -377,7 +377,7 @@ static bool can_be_undone(const bp_worlds *worlds, bp_edit_kind kind)
 {
     if (kind >= BP_EDIT_UNDO && kind <= BP_EDIT_END_GESTURE)
         return false;
-    if (kind == BP_EDIT_RESTART && worlds->experiment.info.frame_count > 0)
+    if (kind == BP_EDIT_RESTART && bp_worlds_is_playback(&worlds->experiment.info))
         return false;
     return bp_worlds_can_back_up(worlds) || (kind <= BP_EDIT_ERASE && kind != BP_EDIT_RESTART);
 }

@@ -20,18 +20,18 @@ bool bp_files_stores_walls(const char *path)
     return bp_format_is_checkpoint_name(path) || bp_format_is_scene_name(path);
 }
 
-bp_status bp_files_open_trajectory(const char *scene, const bp_options *typed, bp_trajectory_file *file)
+bp_status bp_files_open_trajectory(const char *scene, const bp_options *overrides, bp_trajectory_file *file)
 {
     // With any of these options, the user asks for new balls or velocities, and so not for the file to be played.
     static const bp_option_id generating[] = {BP_OPTION_BALLS, BP_OPTION_PACKING, BP_OPTION_RADIUS_POWER,
                                               BP_OPTION_SPEEDS, BP_OPTION_TEMPERATURE};
     *file = (bp_trajectory_file){0};
     for (size_t index = 0; index < sizeof generating / sizeof *generating; index++)
-        if (bp_options_given(typed, generating[index]))
+        if (bp_options_given(overrides, generating[index]))
             return BP_OK;
     if (bp_files_kind(scene) != BP_SCENE_BALLS || !bp_files_exist(scene))
         return BP_OK;
-    bp_status status = bp_playback_open(&file->reader, scene, typed);
+    bp_status status = bp_playback_open(&file->reader, scene, overrides);
     if (status == BP_OK && (file->frame_count = bp_playback_count(file->reader)) < 2)
         bp_files_close_trajectory(file);
     return status;
@@ -43,17 +43,17 @@ void bp_files_close_trajectory(bp_trajectory_file *file)
     *file = (bp_trajectory_file){0};
 }
 
-bp_status bp_files_read_frame(const bp_trajectory_file *file, size_t frame, const bp_options *typed, bp_start *start,
-                              bp_frame_stamp *stamp)
+bp_status bp_files_read_frame(const bp_trajectory_file *file, size_t frame, const bp_options *overrides,
+                              bp_start *start, bp_frame_stamp *stamp)
 {
     bp_playback_frame read = {0};
     bp_status status = frame < file->frame_count
                            ? bp_playback_read(file->reader, frame, &read)
                            : bp_error_set(BP_ERROR_IO, "the file has changed, and has no frame %zu", frame + 1);
-    *start = (bp_start){.world = read.world, .options = *typed};
+    *start = (bp_start){.world = read.world, .options = *overrides};
     if (status != BP_OK)
         return status;
     snprintf(start->notes, sizeof start->notes, "%s", read.notes);
     *stamp = (bp_frame_stamp){read.time, read.step};
-    return bp_options_apply(typed, start->world);
+    return bp_options_apply(overrides, start->world);
 }

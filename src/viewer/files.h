@@ -57,13 +57,13 @@ typedef struct bp_frame_stamp {
     double time, step;
 } bp_frame_stamp;
 
-// Opens a scene as a trajectory. *file is left as {0} if the scene is not a file of several frames, or if `typed` (the
-// options that the user gave) asks for new balls or velocities. Errors: IO, FORMAT, MEMORY.
-bp_status bp_files_open_trajectory(const char *scene, const bp_options *typed, bp_trajectory_file *file);
+// Opens a scene as a trajectory. *file is left as {0} if the scene is not a file of several frames, or if `overrides`
+// (the options that the user gave) asks for new balls or velocities. Errors: IO, FORMAT, MEMORY.
+bp_status bp_files_open_trajectory(const char *scene, const bp_options *overrides, bp_trajectory_file *file);
 void bp_files_close_trajectory(bp_trajectory_file *file);
 
 // Makes a world from a trajectory's frame, counted from 0. Errors: IO, FORMAT, MEMORY.
-bp_status bp_files_read_frame(const bp_trajectory_file *file, size_t frame, const bp_options *typed, bp_start *start,
-                              bp_frame_stamp *stamp);
+bp_status bp_files_read_frame(const bp_trajectory_file *file, size_t frame, const bp_options *overrides,
+                              bp_start *start, bp_frame_stamp *stamp);
 
 #endif

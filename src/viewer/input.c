@@ -197,7 +197,8 @@ void bp_input_set_slider(bp_input *input, const bp_slider_range *range, double f
 static void step_back(bp_input *input, bool by_a_second)
 {
     const bp_view *view = input->view;
-    double rate = view->info.frame_count > 0 ? BP_PLAYBACK_RATE : view->info.pace / input->frame->snapshots[0].dt;
+    double rate =
+        bp_worlds_is_playback(&view->info) ? BP_PLAYBACK_RATE : view->info.pace / input->frame->snapshots[0].dt;
     double steps = by_a_second ? bp_maths_clamp(round(rate * view->pace), 1, 1e15) : 1;
     bp_input_set_pacing(input, true, view->pace);
     bp_input_send(input, (bp_edit){BP_EDIT_STEP_BACK, .amount = steps});
@@ -277,7 +278,7 @@ void bp_input_perform(bp_input *input, bp_action action, bool repeated)
         break;
     case BP_ACTION_SIMULATE:
         bp_input_send(input, (bp_edit){.kind = BP_EDIT_SIMULATE});
-        if (view->info.frame_count > 0)
+        if (bp_worlds_is_playback(&view->info))
             bp_input_set_pacing(input, false, view->pace);
         break;
     case BP_ACTION_SAVE:

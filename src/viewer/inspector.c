@@ -73,7 +73,7 @@ static void draw_marker(bp_draw_list *list, bp_view *view, const bp_frame_data *
         bp_gui_arrow(list, (bp_point){centre.x + along.x * radius, centre.y + along.y * radius}, tip, 2,
                      bp_view_foreground(view, 1));
     // There is no handle while a trajectory is played, or if the tip is outside the pane.
-    if (frame->info.frame_count > 0 ||
+    if (bp_worlds_is_playback(&frame->info) ||
         bp_view_pane_at(view, (bp_point){tip.x * view->scale, tip.y * view->scale}) != pane)
         return;
     bool hovered = bp_gui_add(

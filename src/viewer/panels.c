@@ -1,7 +1,6 @@
 // Draws the panels round the panes that show the worlds (view.h has the layout): the sidebar with its legend, the
 // toolbar, and under the panes either the plots or, in a comparison of two worlds, a panel of numbers for each. Lengths
-// are in points, and a `pitch` is the distance from one item to the next. frame->info.frame_count is above 0 while a
-// trajectory (a recorded run) is played.
+// are in points, and a `pitch` is the distance from one item to the next.
 //
 // The sidebar is laid out from the top down. A `row` has the sidebar's x and width, and its y is the baseline of the
 // next line of text; each function draws there and moves the row down.
@@ -333,7 +332,7 @@ static void draw_sidebar(bp_draw_list *list, bp_view *view, const bp_frame_data 
 {
     double height = view->height / view->scale, legend_top = height - BP_LEGEND_HEIGHT - SECTION_GAP;
     bp_ui_rect row = {.x = BP_SIDEBAR_MARGIN, .width = BP_SIDEBAR_WIDTH - 2 * BP_SIDEBAR_MARGIN};
-    bool is_recording = frame->info.frame_count > 0;
+    bool is_recording = bp_worlds_is_playback(&frame->info);
     bp_draw_list_box(list, (bp_ui_rect){BP_SIDEBAR_WIDTH - 1, 0, 1, height}, 0, BP_THEME_DIVIDER);
     draw_header(list, &row, view, frame);
     if (view->interactive)
@@ -377,7 +376,7 @@ static void draw_first_row(bp_draw_list *list, bp_view *view, double right)
         bp_gui_slider(&view->gui, (bp_ui_rect){area.x + area.width + 10, 16, 110, 26}, BP_ACTION_SET_BRUSH,
                       view->brush);
     }
-    const char *run = view->info.frame_count > 0 ? "Play" : "Run";
+    const char *run = bp_worlds_is_playback(&view->info) ? "Play" : "Run";
     area = (bp_ui_rect){right - 4 * BUTTON_PITCH, 12, BUTTON_WIDTH, 28};
     draw_button(&view->gui, &area, BP_ACTION_STEP_BACK, "Back");
     draw_button(&view->gui, &area, BP_ACTION_PAUSE, view->paused ? run : "Pause");
@@ -395,7 +394,7 @@ static void draw_second_row(bp_draw_list *list, bp_view *view, const bp_frame_da
     draw_button(gui, &area, BP_ACTION_UNDO, "Undo");
     draw_button(gui, &area, BP_ACTION_REDO, "Redo");
     draw_button(gui, &(bp_ui_rect){right - BUTTON_PITCH, area.y, BUTTON_WIDTH, area.height}, BP_ACTION_HELP, "Keys");
-    if (frame->info.frame_count > 0) {
+    if (bp_worlds_is_playback(&frame->info)) {
         bp_ui_rect simulate = {right - 3 * BUTTON_PITCH, area.y, BUTTON_PITCH + BUTTON_WIDTH, area.height};
         bp_gui_toggle(gui, simulate, BP_ACTION_SIMULATE, "Simulate from here", true);
         area.width = simulate.x - area.x - 8;

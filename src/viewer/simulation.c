@@ -90,7 +90,7 @@ static bool is_running(const bp_simulation *simulation)
 static double step_period(const bp_simulation *simulation)
 {
     const bp_worlds *worlds = simulation->worlds;
-    if (worlds->experiment.info.frame_count > 0)
+    if (bp_worlds_is_playback(&worlds->experiment.info))
         return 1 / (BP_PLAYBACK_RATE * simulation->pacing.factor);
     return bp_world_get_dt(worlds->starts[0].world) / (worlds->experiment.info.pace * simulation->pacing.factor);
 }
@@ -189,7 +189,7 @@ static bp_status capture(bp_simulation *simulation, bp_frame_data *frame)
 {
     double start = bp_platform_seconds(), period = step_period(simulation);
     simulation->request.snapshot_view.interpolate = period > SLOW_MOTION_SECONDS && simulation->slowdown == 0 &&
-                                                    simulation->worlds->experiment.info.frame_count == 0;
+                                                    !bp_worlds_is_playback(&simulation->worlds->experiment.info);
     bp_status status = bp_worlds_capture(simulation->worlds, &simulation->request, frame);
     frame->step_start = simulation->step_start;
     frame->step_end = simulation->request.snapshot_view.interpolate && simulation->step_start > 0

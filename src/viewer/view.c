@@ -20,12 +20,12 @@
 
 const char *const bp_view_draw_words[] = {"auto", "instanced", NULL};
 
-bp_status bp_view_check_settings(const bp_view_settings *settings, const bp_options *typed)
+bp_status bp_view_check_settings(const bp_view_settings *settings, const bp_options *overrides)
 {
     const double *size = settings->size;
     if (size[0] != floor(size[0]) || size[1] != floor(size[1]))
         return bp_error_set(BP_ERROR_ARGUMENT, "--size must be whole numbers of pixels, not %gx%g", size[0], size[1]);
-    if (settings->compare && bp_options_given(typed, BP_OPTION_MODE))
+    if (settings->compare && bp_options_given(overrides, BP_OPTION_MODE))
         return bp_error_set(BP_ERROR_ARGUMENT, "--compare shows both the elastic and the swap mode; leave out --mode");
     if (settings->colour_maximum > 0 && settings->colour != BP_COLOUR_SPEED &&
         (settings->colour < 0 || !bp_colour_is_field((bp_colour_mode)settings->colour)))
@@ -167,7 +167,7 @@ void bp_view_pan(bp_view *view, double right, double down)
 
 bool bp_view_reports_slowdown(const bp_view *view)
 {
-    return !view->paused && !view->info.hints.best_effort_pace && view->info.frame_count == 0 &&
+    return !view->paused && !view->info.hints.best_effort_pace && !bp_worlds_is_playback(&view->info) &&
            view->pace < BP_MAX_PACE;
 }
 
@@ -183,7 +183,7 @@ bp_frame_request bp_view_request(const bp_view *view)
                                       .width = pane.width,
                                       .height = pane.height,
                                       .instanced_only = view->style.instanced_only};
-    if (view->colour_mode >= 0 && (view->colour_mode != BP_COLOUR_COLLISION || info->frame_count == 0)) {
+    if (view->colour_mode >= 0 && (view->colour_mode != BP_COLOUR_COLLISION || !bp_worlds_is_playback(info))) {
         snapshot_view.colour_mode = (bp_colour_mode)view->colour_mode;
     } else if (info->hints.colouring != BP_COLOURING_AUTOMATIC) {
         snapshot_view.colour_mode = (bp_colour_mode)(info->hints.colouring - BP_COLOURING_OWN);
@@ -248,7 +248,7 @@ void bp_view_update(bp_view *view, const bp_frame_data *frame, double lag)
     if (refits)
         bp_view_fit(view);
     // While a trajectory is played, only the tools that change nothing are available.
-    if (frame->info.frame_count > 0 && view->tool != BP_TOOL_MEASURE)
+    if (bp_worlds_is_playback(&frame->info) && view->tool != BP_TOOL_MEASURE)
         view->tool = BP_TOOL_LOOK;
     view->style.scales = frame->scales;
     view->style.lag = lag;

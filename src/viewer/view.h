@@ -66,8 +66,8 @@ extern const char *const bp_view_draw_words[];
      .choices = bp_view_draw_words}
 // clang-format on
 
-// Checks what the option table cannot. `typed` holds the options that the user gave. Errors: ARGUMENT.
-bp_status bp_view_check_settings(const bp_view_settings *settings, const bp_options *typed);
+// Checks what the option table cannot. `overrides` holds the options that the user gave. Errors: ARGUMENT.
+bp_status bp_view_check_settings(const bp_view_settings *settings, const bp_options *overrides);
 
 // ---- The view -------------------------------------------------------------------------------------------------------
 

@@ -48,7 +48,7 @@ static void update_title(viewer *self)
     size_t count = frame->snapshots[0].stats.count;
     const char *mode = bp_options_choice_name(BP_OPTION_MODE, (int)frame->readouts[0].mode);
     bp_label state = {""};
-    if (frame->info.frame_count > 0)
+    if (bp_worlds_is_playback(&frame->info))
         state = bp_gui_format(", %s frame %s of %s", view->paused ? "paused at" : "playing",
                               bp_gui_count(frame->frame_index + 1).text, bp_gui_count(frame->info.frame_count).text);
     else if (view->paused)
@@ -58,9 +58,9 @@ static void update_title(viewer *self)
     char title[sizeof self->title];
     snprintf(title, sizeof title, "ballpit: %.60s, %s %s, %s%s%s", bp_files_base_name(frame->info.scene),
              bp_gui_count(count).text, count == 1 ? "ball" : "balls",
-             frame->info.frame_count > 0 ? "recorded"
-             : view->pane_count > 1      ? "elastic and swap"
-                                         : mode,
+             bp_worlds_is_playback(&frame->info) ? "recorded"
+             : view->pane_count > 1              ? "elastic and swap"
+                                                 : mode,
              state.text, frame->unsaved ? ", unsaved" : "");
     if (strcmp(title, self->title) != 0)
         bp_window_set_title(title, frame->unsaved);
@@ -205,7 +205,7 @@ static bp_status start_view(bp_view *view, bp_worlds *worlds, const bp_viewer_se
     bp_view_resize(view, view->width, view->height, scale);
 
     // A trajectory opens paused. So does a scene that asks to, unless the user has given a number of steps to run.
-    view->paused = settings->pacing.paused || view->info.frame_count > 0 ||
+    view->paused = settings->pacing.paused || bp_worlds_is_playback(&view->info) ||
                    (view->info.hints.paused && settings->last_step == UINT64_MAX);
     if (settings->pacing.factor > 0)
         view->pace = settings->pacing.factor;

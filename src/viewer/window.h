@@ -1,8 +1,8 @@
 // The window and its input events. window.c implements it with GLFW, and web/window.c with a page's canvas. There is
-// one window at a time, and only the main thread may use it.
+// one window at a time, and only the main thread may use it, except through bp_window_wake.
 //
-// Positions and sizes are in the pixels of the framebuffer, which on a high-density screen are not the window system's
-// own units. A `point` is the unit in which the controls are laid out: one pixel on an ordinary screen.
+// Unless stated otherwise, positions and sizes are in framebuffer pixels. The widgets are laid out in points, which are
+// one pixel on an ordinary screen and more on a high-density one. (The type bp_point is just an x and a y.)
 #ifndef BP_VIEWER_WINDOW_H
 #define BP_VIEWER_WINDOW_H
 
@@ -12,8 +12,8 @@
 #define BP_ZOOM_PER_NOTCH 1.2 // the factor by which one notch of the mouse wheel zooms
 
 // Key codes. A key that types an ASCII character has that character, in lower case, as its code. A key that types any
-// other character, as on a Russian layout, has the character that it would type on a US keyboard. The other keys have
-// the codes below.
+// other character, as on a Russian layout, has as its code the character that it would type on a US keyboard. The other
+// keys have the codes below.
 enum {
     BP_KEY_LEFT = 1,
     BP_KEY_RIGHT,
@@ -42,11 +42,11 @@ typedef struct bp_event {
     bp_event_kind kind;
     int key;            // KEY: the key code
     unsigned character; // KEY: the Unicode character that the key types, or 0
-    bool repeated;      // KEY: the key is being held down
+    bool repeated;      // KEY: this event is an auto-repeat
     bool shift;         // MOVE and PRESS: Shift is down
     bool main_button;   // PRESS: the button is the left one
     bp_point pixel;     // MOVE
-    double notches;     // SCROLL: positive away from the user
+    double notches;     // SCROLL: positive when the wheel rolls forward
     const char *path;   // DROP: valid only during the call of the listener
 } bp_event;
 
@@ -77,8 +77,8 @@ void bp_window_measure(int *width, int *height, double *scale);
 // Returns the screen's frames per second.
 double bp_window_refresh_rate(void);
 
-// With `unsaved`, a web page asks the user before it closes. A native program ignores `unsaved`, since it can still
-// save after its window has closed.
+// If `unsaved` is true, a web page asks the user before it closes. A native program ignores `unsaved`, since it can
+// still save after its window has closed.
 void bp_window_set_title(const char *title, bool unsaved);
 
 void bp_window_set_full_screen(bool full_screen);

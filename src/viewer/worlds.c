@@ -84,7 +84,7 @@ static bp_status step_pane(bp_worlds *worlds, int pane)
 bp_status bp_worlds_step(bp_worlds *worlds)
 {
     bp_experiment *experiment = &worlds->experiment;
-    if (experiment->info.frame_count > 0)
+    if (bp_worlds_is_playback(&experiment->info))
         return bp_worlds_show_frame(worlds, (experiment->source.frame + 1) % experiment->info.frame_count);
     bp_status status = bp_worlds_back_up_start(worlds);
     for (int pane = 0; pane < worlds->pane_count && status == BP_OK; pane++)
@@ -143,7 +143,7 @@ bp_status bp_worlds_save(bp_worlds *worlds, const char *path)
     bool replaces = bp_files_exist(path);
     bp_scene_name *name = NULL;
     bp_status status = bp_worlds_intern_name(worlds, path, &name);
-    if (!name || (status = source->saver(source->scene, &source->typed, path, worlds->starts[0].world)) != BP_OK)
+    if (!name || (status = source->saver(source->scene, &source->overrides, path, worlds->starts[0].world)) != BP_OK)
         return status;
     name->experiment = worlds->experiment.id;
     if (replaces)

@@ -32,18 +32,18 @@ typedef enum bp_playback_state {
     BP_PLAYBACK_SIMULATED // the worlds are simulated from a frame of a trajectory that was being played
 } bp_playback_state;
 
-// Saves a world to `path`. `scene` and `typed` (see bp_scene_source) say where the world came from, so that the
+// Saves a world to `path`. `scene` and `overrides` (see bp_scene_source) say where the world came from, so that the
 // function can refuse to overwrite that input with a file that would lose some of its contents.
-typedef bp_status bp_saver(const char *scene, const bp_options *typed, const char *path, bp_world *world);
+typedef bp_status bp_saver(const char *scene, const bp_options *overrides, const char *path, bp_world *world);
 
 // All that is needed to build the worlds, to build them again, and to save them.
 typedef struct bp_scene_source {
     bp_start_function *starter;
     bp_saver *saver;
-    const char *scene; // a built-in scene's name, or a path
-    bp_options typed;  // the options that the user gave
-    bool compare;      // build two worlds, elastic and swap
-    bool has_pointer;  // there is a mouse, so a scene in which moving the mouse adds balls can start empty
+    const char *scene;    // a built-in scene's name, or a path
+    bp_options overrides; // the options that the user gave
+    bool compare;         // build two worlds, elastic and swap
+    bool has_pointer;     // there is a mouse, so a scene in which moving the mouse adds balls can start empty
     bp_playback_state playback;
     size_t frame; // of a trajectory, from 0
 } bp_scene_source;
@@ -82,6 +82,12 @@ typedef struct bp_scene_info {
     bp_point gravity;
     double temperature, speed;
 } bp_scene_info;
+
+// Returns whether the viewer shows the frames of a trajectory file, and simulates nothing.
+static inline bool bp_worlds_is_playback(const bp_scene_info *info)
+{
+    return info->frame_count > 0;
+}
 
 // An experiment is a scene and what the user has done with it since opening it. This struct holds its state, apart from
 // the worlds themselves. Undo copies the struct by assignment.

@@ -37,7 +37,7 @@ static bp_status open_trajectory(bp_worlds *worlds, bp_scene_source *source)
         (source->playback != BP_PLAYBACK_IF_ANY && source->scene == worlds->trajectory_name))
         return BP_OK;
     bp_trajectory_file file;
-    bp_status status = bp_files_open_trajectory(source->scene, &source->typed, &file);
+    bp_status status = bp_files_open_trajectory(source->scene, &source->overrides, &file);
     if (status != BP_OK)
         return status;
     if (!file.reader) {
@@ -57,17 +57,17 @@ static bp_status start_from_source(bp_worlds *worlds, bp_experiment *experiment,
 {
     const bp_scene_source *source = &experiment->source;
     if (source->playback != BP_PLAYBACK_NONE)
-        return bp_files_read_frame(&worlds->trajectory, source->frame, &source->typed, start, &experiment->stamp);
+        return bp_files_read_frame(&worlds->trajectory, source->frame, &source->overrides, start, &experiment->stamp);
     // In a comparison, the scene "gas" gives all its balls one speed by default. With Maxwell's distribution of speeds
     // from the start, the elastic and the swap mode would look the same.
-    bp_options typed = source->typed;
-    if (source->compare && strcmp(source->scene, "gas") == 0 && !bp_options_given(&typed, BP_OPTION_SPEEDS)) {
-        typed.speeds = BP_SPEEDS_EQUAL;
-        bp_options_set_given(&typed, BP_OPTION_SPEEDS);
+    bp_options overrides = source->overrides;
+    if (source->compare && strcmp(source->scene, "gas") == 0 && !bp_options_given(&overrides, BP_OPTION_SPEEDS)) {
+        overrides.speeds = BP_SPEEDS_EQUAL;
+        bp_options_set_given(&overrides, BP_OPTION_SPEEDS);
     }
-    bp_status status = source->starter(source->scene, &typed, start);
+    bp_status status = source->starter(source->scene, &overrides, start);
     // A scene in which moving the mouse adds balls starts empty, unless the user gave a number of balls.
-    if (status == BP_OK && source->has_pointer && start->hints.spawn && !bp_options_given(&typed, BP_OPTION_BALLS))
+    if (status == BP_OK && source->has_pointer && start->hints.spawn && !bp_options_given(&overrides, BP_OPTION_BALLS))
         status = remove_all_balls(start->world);
     return status;
 }
@@ -328,12 +328,12 @@ static bp_scene_source source_of_scene(const bp_worlds *worlds, const char *scen
     source.compare = worlds->experiment.source.compare;
     if (strcmp(scene, source.scene) == 0)
         return source;
-    bp_options kept = source.typed;
+    bp_options kept = source.overrides;
     for (int id = 0; id < BP_OPTION_COUNT; id++)
         if (bp_options_table[id].topic & (BP_TOPIC_START | BP_TOPIC_PHYSICS) || id == BP_OPTION_WARMUP)
             bp_options_clear_given(&kept, (bp_option_id)id);
-    source.typed = bp_options_default();
-    bp_options_overlay(&source.typed, &kept);
+    source.overrides = bp_options_default();
+    bp_options_overlay(&source.overrides, &kept);
     source.scene = scene;
     source.playback = BP_PLAYBACK_IF_ANY;
     return source;
@@ -346,11 +346,11 @@ bp_status bp_worlds_reset(bp_worlds *worlds, bp_scene_choice choice)
         source.playback = BP_PLAYBACK_PLAYING;
     source.frame = 0;
     if (choice.balls) {
-        source.typed.balls = choice.balls;
-        bp_options_set_given(&source.typed, BP_OPTION_BALLS);
+        source.overrides.balls = choice.balls;
+        bp_options_set_given(&source.overrides, BP_OPTION_BALLS);
         // The number of balls and the packing fraction together decide the size of the box.
-        if (bp_options_given(&source.typed, BP_OPTION_PACKING))
-            bp_options_clear_given(&source.typed, BP_OPTION_BOX);
+        if (bp_options_given(&source.overrides, BP_OPTION_PACKING))
+            bp_options_clear_given(&source.overrides, BP_OPTION_BOX);
     }
     return open_scene(worlds, source, choice.scene || choice.balls);
 }
@@ -365,8 +365,8 @@ bp_status bp_worlds_restart(bp_worlds *worlds, bool next_seed, bool compare)
     restarted.steps = 0;
     restarted.timeline = ++worlds->serial;
     if (next_seed) {
-        restarted.source.typed.seed = ++restarted.info.seed;
-        bp_options_set_given(&restarted.source.typed, BP_OPTION_SEED);
+        restarted.source.overrides.seed = ++restarted.info.seed;
+        bp_options_set_given(&restarted.source.overrides, BP_OPTION_SEED);
         restarted.custom_start = NULL;
     }
     if (status != BP_OK || (status = replace_worlds(worlds, restarted, restarted.custom_start, true)) != BP_OK)

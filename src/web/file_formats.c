@@ -15,10 +15,10 @@ bool bp_files_stores_walls(const char *path)
     return true;
 }
 
-bp_status bp_files_open_trajectory(const char *scene, const bp_options *typed, bp_trajectory_file *file)
+bp_status bp_files_open_trajectory(const char *scene, const bp_options *overrides, bp_trajectory_file *file)
 {
     (void)scene;
-    (void)typed;
+    (void)overrides;
     *file = (bp_trajectory_file){0};
     return BP_OK;
 }
@@ -28,11 +28,11 @@ void bp_files_close_trajectory(bp_trajectory_file *file)
     (void)file;
 }
 
-bp_status bp_files_read_frame(const bp_trajectory_file *file, size_t frame, const bp_options *typed, bp_start *start,
-                              bp_frame_stamp *stamp)
+bp_status bp_files_read_frame(const bp_trajectory_file *file, size_t frame, const bp_options *overrides,
+                              bp_start *start, bp_frame_stamp *stamp)
 {
     (void)file;
-    (void)typed;
+    (void)overrides;
     (void)stamp;
     *start = (bp_start){0};
     return bp_error_set(BP_ERROR_FORMAT, "a checkpoint has no frame %zu", frame + 1);

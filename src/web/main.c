@@ -12,11 +12,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TOPICS = BP_TOPIC_WORLD | BP_TOPIC_STEPS | BP_TOPIC_JSON }; // the groups of bp_options_table that the page takes
+enum { TOPICS = BP_TOPIC_WORLD | BP_TOPIC_STEPS | BP_TOPIC_JSON }; // the kinds of common option that a URL may set
 
 typedef struct page_options {
     bp_viewer_settings viewer;
-    bp_options typed; // the options of bp_options_table that the URL gave
+    bp_options overrides; // the options of bp_options_table that the URL gave
     char scene[BP_TEXT_SIZE];
 } page_options;
 
@@ -55,7 +55,7 @@ static bp_status parse_parameter(page_options *options, const char *name, const 
     if (page_option ? strcmp(page_option->name, "size") == 0 : !(option->topic & TOPICS))
         return bp_error_set(BP_ERROR_ARGUMENT, "the page does not take the option '%s'", option->name);
     const char *text = option->type == BP_TYPE_FLAG && !*value ? NULL : value;
-    return page_option ? bp_option_parse(page_option, text, options) : bp_options_set(&options->typed, name, text);
+    return page_option ? bp_option_parse(page_option, text, options) : bp_options_set(&options->overrides, name, text);
 }
 
 static bp_status parse_url(page_options *options)
@@ -70,32 +70,32 @@ static bp_status parse_url(page_options *options)
     }
     if (status == BP_OK && !bp_builtin_find(options->scene))
         return unknown_scene(options->scene);
-    return status == BP_OK ? bp_view_check_settings(&options->viewer.view, &options->typed) : status;
+    return status == BP_OK ? bp_view_check_settings(&options->viewer.view, &options->overrides) : status;
 }
 
-// The page's bp_start_function. A name is either a built-in scene's, or ./NAME for a checkpoint that the user has
-// opened, and that input.js has copied into Emscripten's file system.
-static bp_status start_scene(const char *name, const bp_options *typed, bp_start *start)
+// The page's bp_start_function. `name` is a built-in scene or, once the user has opened a checkpoint, ./NAME. input.js
+// has then copied the checkpoint into Emscripten's file system.
+static bp_status start_scene(const char *name, const bp_options *overrides, bp_start *start)
 {
     if (strncmp(name, "./", 2) != 0)
-        return bp_builtin_start(name, typed, start);
-    *start = (bp_start){.options = *typed};
+        return bp_builtin_start(name, overrides, start);
+    *start = (bp_start){.options = *overrides};
     bp_status status = bp_world_load(&start->world, name + 2);
-    return status == BP_OK ? bp_options_apply(typed, start->world) : status;
+    return status == BP_OK ? bp_options_apply(overrides, start->world) : status;
 }
 
 // The page's bp_saver: it writes a checkpoint, and has the browser download it.
-static bp_status download(const char *scene, const bp_options *typed, const char *path, bp_world *world)
+static bp_status download(const char *scene, const bp_options *overrides, const char *path, bp_world *world)
 {
     (void)scene;
-    (void)typed;
+    (void)overrides;
     bp_status status = bp_world_save(world, path);
     if (status == BP_OK)
         bp_page_download(path);
     return status;
 }
 
-// Logs what `view --json` prints. It is on one line, because the console makes a message of each line.
+// Logs what `view --json` prints. The text is one line, so that the browser's console shows it as one message.
 static void log_state(const bp_worlds *worlds)
 {
     const bp_world *world = worlds->starts[0].world;
@@ -111,11 +111,12 @@ static void log_state(const bp_worlds *worlds)
            bp_world_get_restitution(world), gravity_x, gravity_y, bp_world_device_name(world));
 }
 
-// Runs the viewer. If the URL asks for a number of steps, it takes those, logs the state, and then stays open, paused.
+// Runs the viewer. If the URL asks for a number of steps, it runs that many, logs the state, and then stays open,
+// paused.
 static bp_status show(bp_worlds *worlds, page_options *options)
 {
-    if (bp_options_given(&options->typed, BP_OPTION_STEPS)) {
-        options->viewer.last_step = options->typed.steps;
+    if (bp_options_given(&options->overrides, BP_OPTION_STEPS)) {
+        options->viewer.last_step = options->overrides.steps;
         bp_status status = bp_viewer_run(worlds, &options->viewer);
         if (status != BP_OK || bp_page_has_failed())
             return status;
@@ -126,12 +127,13 @@ static bp_status show(bp_worlds *worlds, page_options *options)
     return bp_viewer_run(worlds, &options->viewer);
 }
 
-// Returns only after a failure, here or in the JavaScript. Any unsaved work is then downloaded.
+// A page has no way to quit, so main returns only after the C or the JavaScript has failed. Unsaved work is then
+// downloaded.
 int main(void)
 {
     page_options options = {
         .viewer = {.view = BP_VIEW_UNSET, .interrupted = bp_page_has_failed, .choose_file = bp_page_choose_file},
-        .typed = bp_options_default(),
+        .overrides = bp_options_default(),
         .scene = "gas"};
     bp_worlds worlds = {0};
     bp_status status = parse_url(&options);
@@ -144,7 +146,7 @@ int main(void)
         status = bp_worlds_open(&worlds, &(bp_scene_source){.starter = start_scene,
                                                             .saver = download,
                                                             .scene = options.scene,
-                                                            .typed = options.typed,
+                                                            .overrides = options.overrides,
                                                             .compare = options.viewer.view.compare,
                                                             .has_pointer = true});
     }

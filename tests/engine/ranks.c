@@ -82,7 +82,7 @@ static void *rank_main(void *context)
 {
     self = context;
     self->joined = bp_build_join(self->world, &self->comm);
-    self->own_count = bp_inspect_own_count(self->world);
+    self->own_count = bp_inspect_local_count(self->world);
     if (self->joined == BP_OK)
         self->status = run(self->world, &self->outcome);
     bp_world_destroy(self->world);

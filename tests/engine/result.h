@@ -109,7 +109,7 @@ static inline bp_status result_step(bp_world *world, int steps, result *outcome)
 // their order does not matter.
 static inline uint64_t result_unwrapped(bp_world *world)
 {
-    size_t count = bp_inspect_own_count(world);
+    size_t count = bp_inspect_local_count(world);
     double(*positions)[2] = malloc((count + 1) * sizeof *positions);
     uint64_t sum = 0;
     if (bp_world_read_doubles(world, BP_ATTRIBUTE_UNWRAPPED_POSITION, BP_ORDER_STORAGE, (double *)positions, NULL,

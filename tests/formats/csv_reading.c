@@ -167,6 +167,8 @@ static void ids_types_and_colours_are_kept(void **state)
 
     file = load_text("x,y,r,g,b\n1,2,1,0,1\n4,5,255,128,0\n", "");
     assert_true(file.balls[0].colour == 0x010001 && file.balls[1].colour == 0xff8000 && file.balls[1].radius == 1);
+    file = load_text("x,y,r,g,b\n1,2,0.2,0,0.4\n4,5,255,128,0\n", "");
+    assert_int_equal(file.balls[0].colour, 1); // black, since 0 would mean no colour
     file = load_text("x,y,r,r,g,b\n1,2,3,1,0.2,0\n", "");
     assert_true(file.balls[0].colour == 0xff3300 && file.balls[0].radius == 3);
 }

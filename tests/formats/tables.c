@@ -74,7 +74,7 @@ static void a_table_that_is_cut_off_gives_its_whole_frames(void **state)
 static void a_clock_divides_records_only_into_matching_frames(void **state)
 {
     (void)state;
-    assert_noted(assert_pair(SAMPLE("time-column.csv"), "", LAST), "the column t parts frames");
+    assert_noted(assert_pair(SAMPLE("time-column.csv"), "", LAST), "the column t separates frames");
     static const char *const with_frames[] = {"step,x,y\n0,2,2\n0,16,6\n100,5,2\n100,16,9\n",
                                               "id,x,y,Time (s)\n1,2,2,0.5\n2,16,6,0.5\n2,16,9,1\n1,5,2,1\n",
                                               "time,x,y\n9:00,2,2\n9:00,16,6\n9:01,5,2\n9:01,16,9\n"};

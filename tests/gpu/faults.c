@@ -124,6 +124,23 @@ static void a_loss_in_a_call_without_a_status_is_reported_by_the_next(void **sta
     }
 }
 
+static void inspecting_walls_leaves_a_loss_to_be_reported(void **state)
+{
+    (void)state;
+    bp_world *world = make_world("opencl:0");
+    assert_ok(bp_world_step(world, 1));
+    mock->lost_at = mock->commands + 1;
+    bp_world_hash(world);
+    size_t walls = 0, lines = 0;
+    bp_wall wall;
+    for (size_t cursor = 0; bp_inspect_next_wall(world, &cursor, &wall); walls++)
+        lines += bp_inspect_wall_detail(world, wall.id).lines != NULL;
+    assert_true(walls == 5 && lines == 1);
+    assert_refused(bp_inspect_device_status(world), BP_ERROR_DEVICE, "back at step 0");
+    mock->lost_at = 0;
+    bp_world_destroy(world);
+}
+
 // After an edit the device has no balls until the next step, so the host must do the measuring.
 static void balls_are_gathered_on_the_host_after_an_edit(void **state)
 {
@@ -306,6 +323,7 @@ int main(void)
         cmocka_unit_test(a_lost_device_leaves_the_last_state_of_the_host),
         cmocka_unit_test(a_device_that_recovers_ignores_the_read_back_that_failed),
         cmocka_unit_test(a_loss_in_a_call_without_a_status_is_reported_by_the_next),
+        cmocka_unit_test(inspecting_walls_leaves_a_loss_to_be_reported),
         cmocka_unit_test(balls_are_gathered_on_the_host_after_an_edit),
         cmocka_unit_test(a_loss_while_gathering_or_binning_is_reported_at_once),
         cmocka_unit_test(balls_that_were_retired_on_a_lost_device_come_back),

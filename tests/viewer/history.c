@@ -249,6 +249,21 @@ static void large_world_undoes_only_walls_and_settings(void **state)
     assert_true(count_obstacles() == 1 && bp_world_hash(world()) == balls);
 }
 
+static void undo_in_a_large_comparison_gives_both_panes_the_same_wall_ids(void **state)
+{
+    (void)state;
+    open_worlds(&worlds, "gas", "balls=300001 threads=1", true);
+    draw_wall(40);
+    draw_wall(80);
+    apply((bp_edit){BP_EDIT_ERASE_WALLS, .stroke = {{40, 10}, .radius = 1}}, true);
+    assert_int_equal(count_obstacles(), 1);
+    press(BP_EDIT_UNDO, 0);
+    uint32_t ids[2][6];
+    for (int pane = 0; pane < 2; pane++)
+        assert_int_equal(bp_world_list_walls(worlds.starts[pane].world, ids[pane], 6), 6);
+    assert_memory_equal(ids[0], ids[1], sizeof *ids);
+}
+
 static void copies_keep_within_their_memory(void **state)
 {
     (void)state;
@@ -357,6 +372,7 @@ int main(void)
                                        TEST(refused_edit_leaves_nothing_to_undo),
                                        TEST(drawing_that_undo_brings_back_is_unsaved_once_its_file_is_replaced),
                                        TEST(large_world_undoes_only_walls_and_settings),
+                                       TEST(undo_in_a_large_comparison_gives_both_panes_the_same_wall_ids),
                                        TEST(copies_keep_within_their_memory),
                                        TEST(stepping_back_retraces_the_run_as_far_as_the_last_edit),
                                        TEST(stepping_back_leaves_a_step_that_failed),

@@ -17,7 +17,7 @@ static inline void open_worlds(bp_worlds *worlds, const char *scene, const char 
 {
     bp_scene_source source = {bp_builtin_start,     save_checkpoint, scene,
                               bp_options_default(), compare,         .has_pointer = true};
-    assert_ok(bp_options_set_all(&source.typed, settings));
+    assert_ok(bp_options_set_all(&source.overrides, settings));
     assert_ok(bp_worlds_open(worlds, &source));
 }
 

@@ -115,7 +115,7 @@ static bp_status check_report(const bench_state *bench)
     bp_output report = {"--report", bench->settings.report, BP_OUTPUT_OTHER};
     bp_status status = bp_overwrite_check_input(bench->settings.baseline, &report);
     for (size_t index = 0; index < bench->plan->count && status == BP_OK; index++)
-        status = bp_overwrite_check(bench->plan->variants[index].scene, &bench->arguments.typed, &report, 1);
+        status = bp_overwrite_check(bench->plan->variants[index].scene, &bench->arguments.overrides, &report, 1);
     return status == BP_OK ? bp_atomic_file_check(bench->settings.report, 0) : status;
 }
 
@@ -126,15 +126,15 @@ static bp_status prepare(bench_state *bench)
     bp_arguments *arguments = &bench->arguments;
     bench->machine = bp_machine_identify();
     bench->check = (bp_check){&bench->baseline, settings->tolerance / 100, bp_console_warn, bp_console_note};
-    bp_status status = check_conflicts(settings, arguments->typed.json);
+    bp_status status = check_conflicts(settings, arguments->overrides.json);
     if (status == BP_OK && settings->steps[0])
-        status = bp_options_set(&arguments->typed, "steps", settings->steps);
+        status = bp_options_set(&arguments->overrides, "steps", settings->steps);
     if (status == BP_OK && settings->warmup[0])
-        status = bp_options_set(&arguments->typed, "warmup", settings->warmup);
+        status = bp_options_set(&arguments->overrides, "warmup", settings->warmup);
     if (status == BP_OK)
         status = bp_summary_parse_columns(&bench->columns, settings->columns);
     if (status == BP_OK)
-        status = bp_plan_create(&bench->plan, arguments->scene_given ? arguments->scene : NULL, &arguments->typed,
+        status = bp_plan_create(&bench->plan, arguments->scene_given ? arguments->scene : NULL, &arguments->overrides,
                                 &settings->sweeps, settings->suite);
     if (status == BP_OK && settings->baseline[0])
         status = bp_check_load_baseline(&bench->baseline, settings->baseline, &bench->machine);
@@ -178,7 +178,7 @@ static bp_status measure(bench_state *bench)
 
 static bp_status print(const bench_state *bench)
 {
-    if (bench->arguments.typed.json)
+    if (bench->arguments.overrides.json)
         return bp_summary_print_json(bench->plan, &bench->machine);
     if (bench->settings.csv) {
         bp_summary_print_csv(bench->plan);

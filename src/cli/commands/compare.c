@@ -82,8 +82,8 @@ static void show_progress(void *context, double fraction)
 
 static bool uses_default_starts(const bp_arguments *arguments)
 {
-    return strcmp(arguments->scene, "gas") == 0 && !bp_options_given(&arguments->typed, BP_OPTION_SPEEDS) &&
-           !bp_options_given(&arguments->typed, BP_OPTION_MASS);
+    return strcmp(arguments->scene, "gas") == 0 && !bp_options_given(&arguments->overrides, BP_OPTION_SPEEDS) &&
+           !bp_options_given(&arguments->overrides, BP_OPTION_MASS);
 }
 
 // Changes `options` to give one of the default starts. The published pressure is for a periodic box, so the box is made
@@ -193,7 +193,7 @@ static int run_starts(compare_state *state, const bp_arguments *arguments)
     state->rule_count = state->vary == VARY_BOTH ? 4 : 2;
     int exit_status = BP_EXIT_OK;
     while (state->count < state->start_count && exit_status == BP_EXIT_OK && !state->interrupted) {
-        bp_options options = arguments->typed;
+        bp_options options = arguments->overrides;
         if (use_defaults && apply_default_start(&options, state->count) != BP_OK)
             return bp_command_fail();
         state->comparisons[state->count].title = use_defaults ? DEFAULT_STARTS[state->count].title : arguments->scene;
@@ -320,7 +320,7 @@ static int compare(int argc, const char **argv)
     compare_options settings = {0};
     if (!bp_command_parse(&bp_compare_command, argc, argv, &arguments, &settings))
         return arguments.exit_status;
-    bp_status status = check_options(arguments.scene, &arguments.typed, &settings);
+    bp_status status = check_options(arguments.scene, &arguments.overrides, &settings);
     if (status == BP_OK)
         status = bp_source_spool_pipe(arguments.scene);
     if (status != BP_OK)
@@ -332,8 +332,8 @@ static int compare(int argc, const char **argv)
         return exit_status;
     if (settings.report[0] && write_report(&state, settings.report) != BP_OK)
         exit_status = bp_command_fail();
-    status = arguments.typed.json ? print_json(&state)
-                                  : bp_compare_report_write_text(state.comparisons, state.count, stdout);
+    status = arguments.overrides.json ? print_json(&state)
+                                      : bp_compare_report_write_text(state.comparisons, state.count, stdout);
     return status == BP_OK ? exit_status : bp_command_fail();
 }
 

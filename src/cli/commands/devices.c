@@ -27,7 +27,7 @@ static int list_devices(int argc, const char **argv)
     bp_arguments arguments;
     if (!bp_command_parse(&bp_devices_command, argc, argv, &arguments, NULL))
         return arguments.exit_status;
-    json_t *list = arguments.typed.json ? json_array() : NULL;
+    json_t *list = arguments.overrides.json ? json_array() : NULL;
     bp_device_info host = {.memory = bp_platform_memory()};
     bp_platform_processor_name(host.name, sizeof host.name);
     put_device(list, "cpu", &host, NULL);

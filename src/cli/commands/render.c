@@ -170,7 +170,7 @@ static void name_picture(const name_pattern *names, uint64_t picture, char path[
 static bp_status check_output(const rendering *self, const char *path)
 {
     const bp_scene_source *source = &self->source;
-    return bp_overwrite_check(source->scene, &source->typed, &(bp_output){"--output", path, BP_OUTPUT_OTHER}, 1);
+    return bp_overwrite_check(source->scene, &source->overrides, &(bp_output){"--output", path, BP_OUTPUT_OTHER}, 1);
 }
 
 // Captures the worlds into self->captured. With `closes_interval`, it first ends the interval over which the meters
@@ -310,12 +310,12 @@ static int run(int argc, const char **argv)
 
     rendering self = {.source = {.starter = bp_source_start,
                                  .scene = arguments.scene,
-                                 .typed = arguments.typed,
+                                 .overrides = arguments.overrides,
                                  .compare = settings.view.compare,
                                  .playback = settings.play ? BP_PLAYBACK_IF_ANY : BP_PLAYBACK_NONE}};
-    bp_status status = bp_view_check_settings(&settings.view, &arguments.typed);
+    bp_status status = bp_view_check_settings(&settings.view, &arguments.overrides);
     if (status == BP_OK)
-        status = check_timing(&settings, &arguments.typed);
+        status = check_timing(&settings, &arguments.overrides);
     if (status == BP_OK)
         status = choose_output(&self, &settings);
     if (status == BP_OK) {
@@ -331,13 +331,13 @@ static int run(int argc, const char **argv)
     if (status == BP_OK)
         status = bp_worlds_open(&self.worlds, &self.source);
     if (status == BP_OK)
-        status = plan_pictures(&self, &settings, &arguments.typed);
+        status = plan_pictures(&self, &settings, &arguments.overrides);
     if (status != BP_OK) {
         bp_worlds_close(&self.worlds);
         return bp_command_fail_to_start(status);
     }
 
-    status = render(&self, &settings, arguments.typed.json);
+    status = render(&self, &settings, arguments.overrides.json);
     bp_worlds_free_frame(&self.captured);
     bp_worlds_close(&self.worlds);
     return status == BP_OK ? BP_EXIT_OK : bp_command_fail();

@@ -93,7 +93,7 @@ static int run_main(int argc, const char **argv)
     if (!bp_command_parse(&bp_run_command, argc, argv, &arguments, NULL))
         return arguments.exit_status;
     run_state run = {.results = {.scene = arguments.scene}};
-    bp_status status = bp_source_start(arguments.scene, &arguments.typed, &run.start);
+    bp_status status = bp_source_start(arguments.scene, &arguments.overrides, &run.start);
     if (status == BP_OK) {
         bp_command_catch_signals();
         status = bp_outputs_open(&run.outputs, &run.start.options, arguments.scene, run.start.world);

@@ -38,7 +38,7 @@ static int list_scenes(int argc, const char **argv)
     bp_arguments arguments;
     if (!bp_command_parse(&bp_scenes_command, argc, argv, &arguments, NULL))
         return arguments.exit_status;
-    if (arguments.typed.json)
+    if (arguments.overrides.json)
         return print_json() == BP_OK ? BP_EXIT_OK : bp_command_fail();
     print_text();
     return BP_EXIT_OK;

@@ -128,7 +128,7 @@ static int validate(int argc, const char **argv)
     validate_options settings = {0};
     if (!bp_command_parse(&bp_validate_command, argc, argv, &arguments, &settings))
         return arguments.exit_status;
-    bp_validation_plan plan = {arguments.typed, settings.only, settings.quick, show_progress};
+    bp_validation_plan plan = {arguments.overrides, settings.only, settings.quick, show_progress};
     for (const bp_option *option = OPTIONS; option->name; option++) {
         const char *text = (const char *)&settings + option->offset;
         if (option->type == BP_TYPE_TEXT && *text && bp_options_set(&plan.options, option->name, text) != BP_OK)
@@ -144,8 +144,8 @@ static int validate(int argc, const char **argv)
     double seconds = bp_platform_seconds() - start_time;
     for (int bit = 0; bit < BP_WARNING_BITS; bit++)
         bp_warnings_of_steps(bit, validation.warned_steps[bit]);
-    status = arguments.typed.json ? bp_json_print(validation_to_json(&validation, &plan, seconds))
-                                  : print_table(&validation, seconds);
+    status = arguments.overrides.json ? bp_json_print(validation_to_json(&validation, &plan, seconds))
+                                      : print_table(&validation, seconds);
     if (status != BP_OK)
         return bp_command_fail();
     return validation.misses ? BP_EXIT_FAILURE : BP_EXIT_OK;

@@ -65,7 +65,7 @@ static bool may_replace(const bp_worlds *worlds, const char *path)
         if (name->experiment != worlds->experiment.id && bp_overwrite_replaces_input(name->text, path))
             return false;
     const bp_scene_source *source = &worlds->experiment.source;
-    return bp_overwrite_check(source->scene, &source->typed, &(bp_output){"--output", path, BP_OUTPUT_STATE}, 1) ==
+    return bp_overwrite_check(source->scene, &source->overrides, &(bp_output){"--output", path, BP_OUTPUT_STATE}, 1) ==
            BP_OK;
 }
 
@@ -111,7 +111,7 @@ static int run(int argc, const char **argv)
     view_options settings = {.viewer = {.view = BP_VIEW_UNSET, .interrupted = bp_command_caught_signal}};
     if (!bp_command_parse(&bp_view_command, argc, argv, &arguments, &settings))
         return arguments.exit_status;
-    const bp_options *overrides = &arguments.typed;
+    const bp_options *overrides = &arguments.overrides;
     bool has_steps = bp_options_given(overrides, BP_OPTION_STEPS);
     settings.viewer.last_step = has_steps ? overrides->steps : UINT64_MAX;
     // With any of these options, a trajectory is not played: the run starts from one of its frames.
@@ -129,7 +129,7 @@ static int run(int argc, const char **argv)
             bp_worlds_open(&worlds, &(bp_scene_source){.starter = start_on_best_device,
                                                        .saver = save_from_window,
                                                        .scene = arguments.scene,
-                                                       .typed = *overrides,
+                                                       .overrides = *overrides,
                                                        .compare = settings.viewer.view.compare,
                                                        .has_pointer = true,
                                                        .playback = simulates ? BP_PLAYBACK_NONE : BP_PLAYBACK_IF_ANY});

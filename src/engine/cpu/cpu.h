@@ -16,7 +16,7 @@ void bp_cpu_destroy(bp_world *world);
 bool bp_cpu_has_simd(bp_simd simd);
 bp_simd bp_cpu_widest_simd(void);
 
-// Gives the size of a grid cell, in the same lengths as the caller's radii, on the level (grid.h) that has the most
+// Gives the size of a grid cell, in world units, on the level (grid.h) that has the most
 // balls. Returns false if no sort has made a grid yet.
 bool bp_cpu_cell_size(const bp_world *world, double *width, double *height);
 

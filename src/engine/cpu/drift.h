@@ -51,7 +51,7 @@ static inline void bp_drift_store_body(const bp_world *world, bp_worker *worker,
     bp_store_put_body(&world->store, slot, body);
     int level = bp_grid_level_of(grid, slot);
     uint32_t coarse = bp_grid_coarse(body->position[0], body->position[1], grid->levels[level].coarse_shift);
-    if (world->substep.lines.cells[0]) // That count is 0 unless the world has obstacles.
+    if (bp_substep_has_obstacles(&world->substep))
         bp_clearance_update(grid, slot, coarse, long_move);
     uint32_t drift = bp_drift_between(coarse, grid->coarse_at_sort[slot].bits);
     worker->drift[level] = drift > worker->drift[level] ? drift : worker->drift[level];

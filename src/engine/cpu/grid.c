@@ -111,7 +111,7 @@ bool bp_grid_reserve(bp_grid *grid, bp_world *world)
     for (int level = 0; level < grid->level_count; level++)
         if (grid->levels[level].mixed)
             grid->coarse_radii = ensure(grid->coarse_radii, slots * sizeof(bp_word), memory, &ok);
-    if (world->substep.lines.cells[0]) // That count is 0 unless the world has obstacles.
+    if (bp_substep_has_obstacles(&world->substep))
         grid->clearances = ensure(grid->clearances, slots * sizeof(bp_word), memory, &ok);
     if (world->substep.has_springs) { // `impulses` comes last, so that other code need test only it for NULL.
         grid->has_impulse = ensure(grid->has_impulse, slots, memory, &ok);

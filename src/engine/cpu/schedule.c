@@ -156,8 +156,8 @@ static void fly_and_sort(bp_world *world, double flight)
     bp_cpu *cpu = world->cpu;
     const bp_grid *grid = &cpu->grid;
     // The old circles can serve after max_drift has been passed, but not so far that coarse positions could wrap. The
-    // negative flight allows that much extra drift. lines.cells[0] is 0 unless the world has obstacles.
-    cpu->clearances_valid = world->substep.lines.cells[0] && bp_clearance_is_valid(world, 0) &&
+    // negative flight allows that much extra drift.
+    cpu->clearances_valid = bp_substep_has_obstacles(&world->substep) && bp_clearance_is_valid(world, 0) &&
                             flight <= 2.0 * grid->least_max_drift &&
                             bp_drift_order_is_valid(cpu, -grid->least_max_drift);
     double drift_rate = 0;

@@ -145,14 +145,14 @@ static bool list_level(const level_listing *listing, bp_range own_rows)
     return true;
 }
 
-// Resets the grid's per-ball arrays for the worker's balls on one level. lines.cells[0] is 0 without obstacles.
+// Resets the grid's per-ball arrays for the worker's balls on one level.
 static void reset_arrays(const bp_world *world, const bp_worker *worker, int level)
 {
     const bp_grid *grid = &world->cpu->grid;
     const bp_range slots = worker->slots[level];
     const bp_range rows = worker->rows[level];
     world->cpu->kernels->set_coarse(world, &grid->levels[level], slots);
-    for (uint32_t row = rows.first; world->substep.lines.cells[0] && row < rows.end; row++)
+    for (uint32_t row = rows.first; bp_substep_has_obstacles(&world->substep) && row < rows.end; row++)
         bp_clearance_compute(world, &grid->levels[level], bp_grid_slots(grid, (bp_range){row, row + 1}));
     if (!grid->sorted) { // Only a substep that failed leaves these set.
         memset(grid->candidate_counts + slots.first, 0, slots.end - slots.first);

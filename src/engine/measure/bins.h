@@ -28,7 +28,7 @@ enum {
 // overflow while the balls' area is at most 16 times the cell's.
 enum { BP_COLOUR_CELL_TERMS = 4, BP_COLOUR_CELL_AREA = 1 << 17 };
 
-// A request to bin the balls. Cells are stored row by row, from the bottom up. Lengths are in the caller's units, not
+// A request to bin the balls. Cells are stored row by row, from the bottom up. Lengths are in world units, not
 // position units (state/box.h).
 typedef struct bp_binning {
     double corner[2], cell_size[2]; // the grid's lower left corner relative to the box's, and the size of a cell

@@ -8,15 +8,16 @@
 
 #define BP_ANY_ID ((uint64_t)-1)
 
-// A ball is selected if it passes every test. Lengths are in the caller's units, not position units (state/box.h).
+// A ball is selected if it passes every test. Lengths are in world units, not position units (state/box.h).
 typedef struct bp_gather_filter {
-    // The ball's bounding square must touch this rectangle. Its centre is measured from the box's lower left corner.
+    // The ball's bounding square must overlap this rectangle. `centre` is measured from the box's lower left corner.
     double centre[2], half_size[2];
     uint64_t id; // the id that it must have, or BP_ANY_ID
     float min_radius;
-    uint32_t stride; // if above 1, only the middle one of each run of this many stored balls is tested
+    uint32_t stride; // above 1, the back end samples only every stride-th slot, starting at slot stride / 2
 } bp_gather_filter;
 
+// Applies every test but the stride. A period of 0 means that the axis is not periodic.
 static inline bool bp_gather_accepts(const bp_box *box, const bp_gather_filter *filter, const bp_body *body)
 {
     bool accepted = body->radius >= filter->min_radius && (filter->id == BP_ANY_ID || filter->id == body->id);

@@ -30,7 +30,7 @@ static inline bp_gap bp_collision_gap_from_sum(bp_vector delta, double radius_su
     return (bp_gap){delta, radius_sum, radius_sum * radius_sum - bp_dot(delta, delta)};
 }
 
-// The radii are in the caller's units, and `scale` converts them to position units.
+// The radii are in world units, and `scale` converts them to position units.
 static inline bp_gap bp_collision_gap(bp_vector delta, float first_radius, float second_radius, double scale)
 {
     return bp_collision_gap_from_sum(delta, ((double)first_radius + second_radius) * scale);

@@ -317,7 +317,7 @@ bp_substep_choice bp_control_next(const bp_control *control, const bp_control_in
         return choice;
     }
     count = choice.speed_count = bp_maths_max(choice.speed_count, inputs->balls > 0 ? count_for_turning(inputs) : 0);
-    choice.cause = BP_SUBSTEPS_WALLS;
+    choice.cause = BP_SUBSTEPS_NO_COLLISIONS;
     if (physics->mode != BP_MODE_NONE) {
         choice.overlap_count = sqrt(control->overlap_demand);
         double crowding_count =

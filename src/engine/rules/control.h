@@ -7,7 +7,7 @@
 // under it. Before each substep the controller takes the highest count, and divides the rest of the step evenly.
 //
 // The controller never sees a world, so it can be tested alone. For each substep, step.c calls bp_control_next, runs
-// the substep, and passes its outcome to bp_control_update. Lengths and times are in the caller's units, unless stated.
+// the substep, and passes its outcome to bp_control_update. Lengths and times are in world units, unless stated.
 // "The caller" is the user of the library.
 #ifndef BP_ENGINE_RULES_CONTROL_H
 #define BP_ENGINE_RULES_CONTROL_H

@@ -121,7 +121,7 @@ static void push_and_tally(moving_ball *ball, const wall_plane *wall, bp_vector 
 
 // ---- One wall -------------------------------------------------------------------------------------------------------
 
-// Converts a position to the caller's coordinates, after wrapping or clamping it into the box.
+// Converts a position to world coordinates, after wrapping or clamping it into the box.
 static double event_coordinate(const bp_box *box, int axis, double position)
 {
     return bp_box_coordinate(box, axis,
@@ -299,7 +299,7 @@ static double travel_limit(const moving_ball *ball, int axis)
 {
     const bp_substep *substep = ball->substep;
     double limit = ball->kind == BP_MOVE_FLIGHT ? substep->max_flight : INFINITY;
-    return substep->lines.cells[0] && substep->box.period[axis]
+    return bp_substep_has_obstacles(substep) && substep->box.period[axis]
                ? bp_maths_min(limit, MAX_PERIODS * (double)substep->box.period[axis])
                : limit;
 }
@@ -312,7 +312,7 @@ static bp_swept_hit first_hit(const moving_ball *ball, const bp_swept_path *path
     bp_swept_hit hit = bp_swept_miss();
     hit.time = allowed < 1 ? allowed : hit.time;
     bp_swept_test_sides(&ball->substep->box, path, &hit);
-    if (ball->substep->lines.cells[0])
+    if (bp_substep_has_obstacles(ball->substep))
         bp_swept_test_obstacles(ball->substep, path, &hit);
     return hit;
 }
@@ -435,12 +435,12 @@ double bp_move_ball(const bp_substep *substep, bp_body *body, int64_t dx, int64_
     if (sliding && !substep->keeps_wall_totals) { // the only walls are then plain sides of the box
         bp_sliding_on_side(box, 0, radius, body->position[0] + dx, &body->velocity[0]);
         bp_sliding_on_side(box, 1, radius, body->position[1] + dy, &body->velocity[1]);
-    } else if (!in_bounds || substep->lines.cells[0]) {
+    } else if (!in_bounds || bp_substep_has_obstacles(substep)) {
         // Back ends differ in when they wrap a stored position, so the path always starts from the wrapped one.
         bp_vector from = {bp_box_wrap(box, 0, body->position[0]), bp_box_wrap(box, 1, body->position[1])};
         // The third member is the fraction of the substep that the move takes: 1 for a flight, and otherwise 0.
         bp_swept_path path = {from, {from.x + (double)dx, from.y + (double)dy}, kind == BP_MOVE_FLIGHT, radius};
-        if (!sliding || !substep->lines.cells[0] || !bp_sliding_on_line(substep, body, &path, tally)) {
+        if (!sliding || !bp_substep_has_obstacles(substep) || !bp_sliding_on_line(substep, body, &path, tally)) {
             moving_ball ball = {substep, body, tally, kind, path, bp_velocity_of(body), 0};
             blocked = move_among_walls(&ball);
             path.to = ball.path.to;

@@ -1,5 +1,5 @@
 // The settings of a world that change its results, as opposed to those that only choose how the work is done. Values
-// are in the caller's units. ballpit.h gives the range of each, and docs/physics.md the reasons.
+// are in world units. ballpit.h gives the range of each, and docs/physics.md the reasons.
 #ifndef BP_ENGINE_RULES_PHYSICS_H
 #define BP_ENGINE_RULES_PHYSICS_H
 

@@ -8,8 +8,8 @@
 //   4. The other contacts, the impacts, are resolved one at a time (pair.c, contact_order.h).
 //
 // The rules measure length in position units, the fixed-point grid of state/box.h, but leave velocities as the caller
-// gave them. For velocity times time to come out in position units, they use "scaled time": the caller's time
-// multiplied by box.scale. An acceleration in scaled time is the caller's divided by box.scale. The depth of an overlap
+// gave them. For velocity times time to come out in position units, they use "scaled time": world time
+// multiplied by box.scale. An acceleration in scaled time is the world's divided by box.scale. The depth of an overlap
 // is usually given in "smaller radii": as a multiple of the radius of the smaller of its two balls. The rules report
 // what happened by adding to a tally (tally_interface.h).
 #ifndef BP_ENGINE_RULES_SUBSTEP_H
@@ -41,7 +41,7 @@ typedef struct bp_substep {
     // Set for each substep.
     uint64_t salt;               // a hash of the substep's number, which varies tie-breaks and random draws
     double duration;             // h, in scaled time
-    double end_time;             // in the caller's time
+    double end_time;             // in world time
     double max_rewind;           // how far back a collision may be placed, in scaled time
     bp_lines lines;              // the walls
     bp_flag keeps_wall_totals;   // impulses on walls are tallied
@@ -60,6 +60,11 @@ typedef struct bp_substep {
     float kick[2], half_kick[2]; // the velocity that gravity adds in the substep, g h, and half of it
     float kick_dither[2];        // dither * FLT_EPSILON, or 0 along an axis without gravity
 } bp_substep;
+
+static inline bool bp_substep_has_obstacles(const bp_substep *substep)
+{
+    return substep->lines.cells[0] != 0;
+}
 
 static inline bp_vector bp_substep_gravity(const bp_substep *substep)
 {

@@ -44,7 +44,7 @@ typedef enum bp_sum {
     BP_SUM_SPRING_WORK,   // the work done on them in half a substep, times h^2
     BP_SUM_SPRING_ENERGY, // twice the energy that they store, times h^2
 
-    // The members of bp_audit (instrument.h), which are in the caller's units. They must stay consecutive.
+    // The members of bp_audit (instrument.h), which are in world units. They must stay consecutive.
     BP_SUM_IMPULSE,
     BP_SUM_MOMENTUM_ERROR,
     BP_SUM_ANGULAR_IMPULSE,

@@ -7,7 +7,7 @@
 
 typedef struct bp_body {
     int32_t position[2]; // in position units from the box's lower left corner: see box.h
-    float velocity[2];   // this and the radius are in the caller's units, not in position units
+    float velocity[2];   // this and the radius are in world units, not in position units
     float radius, mass;
     uint64_t id;
     uint32_t touched;  // its contact history: see bp_touch_word

@@ -1,10 +1,10 @@
 // The box that holds the balls, and arithmetic on positions in it. This header also compiles as OpenCL C.
 //
-// A position is a 32-bit integer: a number of "position units" from the box's lower left corner. Measured in the
-// caller's units of length, a position unit is the power of two that makes the longer side between 2^29 and 2^30
-// position units long. So precision is the same all over the box, differences are exact, and a ball that overshoots an
-// edge still fits in 32 bits. A coordinate is the same place as the caller sees it: a double, in the caller's units.
-// Axis 0 is x, and axis 1 is y.
+// A position is a 32-bit integer: a number of "position units" from the box's lower left corner. Measured in world
+// units of length, a position unit is the power of two that makes the longer side between 2^29 and 2^30 position units
+// long. So precision is the same all over the box, differences are exact, and a ball that overshoots an edge still fits
+// in 32 bits. A coordinate is the same place as the caller sees it: a double, in world units. Axis 0 is x, and axis 1
+// is y.
 //
 // Along a periodic axis, a stored position may lie a little outside the box, so it is wrapped when it is read.
 #ifndef BP_ENGINE_STATE_BOX_H
@@ -13,8 +13,8 @@
 #include "base/portable.h"
 
 typedef struct bp_box {
-    double corner[2], side[2]; // the lower left corner, and the width and height, in the caller's units
-    double scale, unit;        // position units per caller's unit of length, and the inverse of that
+    double corner[2], side[2]; // the lower left corner, and the width and height, in world units
+    double scale, unit;        // position units per world unit of length (the user's), and the inverse of that
     int32_t size[2];           // the width and height in position units
     int32_t period[2];         // equal to `size` along a periodic axis, and 0 between walls
 } bp_box;

@@ -1,5 +1,6 @@
-// The sums over all balls from which the substep controller (rules/control.c) sets the stiffness of lasting contacts,
-// and detects balls that a moving wall has jammed. measure/terms.h computes each ball's terms, in the caller's units.
+// The indices of six sums over all balls, which the substep controller (rules/control.c) asks for. It uses them to set
+// the stiffness of the springs between resting balls, and to tell that a moving wall has jammed the balls.
+// measure/terms.h computes each ball's terms, in world units.
 #ifndef BP_ENGINE_STATE_ENERGY_SUMS_H
 #define BP_ENGINE_STATE_ENERGY_SUMS_H
 
@@ -9,7 +10,7 @@ typedef enum bp_energy_sum {
     BP_ENERGY_MASS,
     BP_ENERGY_INVERSE_MASS,
     BP_ENERGY_RADIUS_SQUARED,
-    BP_ENERGY_WEIGHTED_SPEED // speed / radius, times kinetic energy
+    BP_ENERGY_WEIGHTED_SPEED // kinetic energy times speed / radius; over the first sum, a mean speed in radii
 } bp_energy_sum;
 
 #endif

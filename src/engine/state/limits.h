@@ -1,4 +1,4 @@
-// The limits on what a world may hold. Lengths, times and masses are in the caller's units. ballpit.h states most of
+// The limits on what a world may hold. Lengths, times and masses are in world units. ballpit.h states most of
 // these limits in words, and must be kept in agreement.
 #ifndef BP_ENGINE_STATE_LIMITS_H
 #define BP_ENGINE_STATE_LIMITS_H

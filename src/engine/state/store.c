@@ -1,5 +1,6 @@
-// Allocates, grows and fills the columns of a store, each of which holds one attribute of all the balls. A uniform
-// column (mask 0) has one value for every ball, and a varying column has an array. See columns.h.
+// Allocates, grows and fills the columns of a store, each of which holds one attribute of all the balls. A ball's value
+// is values[slot & mask]. A uniform column has a mask of 0, so all balls share one value. A varying column has a mask
+// of all ones, and an array.
 #include "engine/state/store.h"
 
 #include "base/error.h"
@@ -25,14 +26,15 @@ bool bp_store_create(bp_store *store, bp_memory *memory)
 void bp_store_destroy(bp_store *store)
 {
     for (int id = 0; id < BP_COLUMN_COUNT; id++)
-        bp_store_clear(store, (bp_column_id)id);
+        bp_store_zero_column(store, (bp_column_id)id);
 }
 
 bool bp_store_reserve(bp_store *store, size_t capacity)
 {
     if (capacity <= store->capacity)
         return true;
-    // Copying one column at a time keeps peak memory low. A failure leaves some columns too large, which is harmless.
+    // Copying one column at a time keeps peak memory low. A failure leaves some arrays larger than `capacity` says,
+    // which is harmless.
     for (int id = 0; id < BP_COLUMN_COUNT; id++) {
         bp_column *column = &store->columns[id];
         if (!column->mask)
@@ -75,7 +77,7 @@ bool bp_store_prepare_columns(bp_store *store, const bp_record *records, size_t 
     return true;
 }
 
-void bp_store_clear(bp_store *store, bp_column_id id)
+void bp_store_zero_column(bp_store *store, bp_column_id id)
 {
     if (store->columns[id].mask)
         bp_memory_free(store->memory, store->columns[id].values);

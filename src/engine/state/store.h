@@ -37,7 +37,7 @@ bool bp_store_reserve(bp_store *store, size_t capacity);
 bool bp_store_make_varying(bp_store *store, bp_column_id id);
 
 // Makes a column uniform, with the value zero.
-void bp_store_clear(bp_store *store, bp_column_id id);
+void bp_store_zero_column(bp_store *store, bp_column_id id);
 
 // Makes a uniform column varying if one of these records has a different value in it. An empty store first takes its
 // uniform values from the first record.

@@ -5,13 +5,13 @@
 
 #include <stdint.h>
 
-// The limit that decides the number of substeps. BP_SUBSTEPS_WALLS does not mean that walls move: it replaces
+// The limit that decides the number of substeps. BP_SUBSTEPS_NO_COLLISIONS does not mean that walls move: it replaces
 // BP_SUBSTEPS_SPEED whenever balls do not collide with each other.
 typedef enum bp_substep_cause {
     BP_SUBSTEPS_FIXED,    // the caller set the number, with bp_world_set_substeps
     BP_SUBSTEPS_SPEED,    // the speed of balls or walls relative to the smallest radius, shaking, or sliding on curves
     BP_SUBSTEPS_CROWDING, // the depth of overlaps, or the stiffness of lasting contacts (rules/spring.h)
-    BP_SUBSTEPS_WALLS     // the mode is BP_MODE_NONE, so balls pass through each other and only hit walls
+    BP_SUBSTEPS_NO_COLLISIONS // the mode is BP_MODE_NONE, so balls pass through each other and only hit walls
 } bp_substep_cause;
 
 enum { BP_WARNING_BITS = 32 };
@@ -20,7 +20,7 @@ typedef struct bp_substep_report {
     // A prediction for the next step, from the present state. The controller may change the number during the step.
     double substeps; // a whole number that may be too large for an integer; past BP_MAX_SUBSTEPS the step is refused
     bp_substep_cause cause;
-    double top_speed, smallest_radius; // of any ball, in the caller's units
+    double top_speed, smallest_radius; // of any ball, in world units
 
     // Totals over the steps completed since the world was created or loaded. The first two leave out steps with a fixed
     // number of substeps, and the extra substeps of look-ahead (rules/look_ahead.h).

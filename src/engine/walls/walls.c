@@ -76,7 +76,15 @@ static bool is_visible(const bp_world *world, uint32_t id)
     return id >= BP_SIDES_OF_BOX || !world->box.period[id / 2];
 }
 
-// Makes the checks with which a public call starts, and finds its wall by a binary search. `argument` is the call's
+bp_stored_wall *bp_walls_find(const bp_world *world, uint32_t id)
+{
+    bp_stored_wall *wall = world->walls.walls.items; // they are in order of id, so this is a binary search
+    for (size_t count = world->walls.walls.count; count > 1; count -= count / 2)
+        wall += wall[count / 2].settings.id <= id ? count / 2 : 0;
+    return wall->settings.id == id && is_visible(world, id) ? wall : NULL;
+}
+
+// Makes the checks with which a public call starts, and finds its wall. `argument` is the call's
 // other pointer, which must not be NULL; a call without one passes the world again. On failure, returns NULL and sets
 // *status.
 static bp_stored_wall *find(const bp_world *world, uint32_t id, const void *argument, bp_status *status)
@@ -87,20 +95,12 @@ static bp_stored_wall *find(const bp_world *world, uint32_t id, const void *argu
     }
     if ((*status = bp_balls_check_device(world)) != BP_OK)
         return NULL;
-    bp_stored_wall *wall = world->walls.walls.items;
-    for (size_t count = world->walls.walls.count; count > 1; count -= count / 2)
-        wall += wall[count / 2].settings.id <= id ? count / 2 : 0;
-    if (wall->settings.id == id && is_visible(world, id))
+    bp_stored_wall *wall = bp_walls_find(world, id);
+    if (wall)
         return wall;
     *status = bp_error_set(BP_ERROR_NOT_FOUND, "no wall has id %" PRIu32 "%s", id,
                            is_visible(world, id) ? "" : ": the box is periodic there");
     return NULL;
-}
-
-bp_stored_wall *bp_walls_find(const bp_world *world, uint32_t id)
-{
-    bp_status status = BP_OK;
-    return find(world, id, world, &status);
 }
 
 // Call when a wall starts to move. A back end's stored distances from balls to obstacles then no longer hold.
@@ -236,8 +236,7 @@ size_t bp_world_list_walls(const bp_world *world, uint32_t *ids, size_t capacity
     return count;
 }
 
-// Returns a wall's settings as the caller sees them, with x and y at the present time.
-static bp_wall current_settings(const bp_world *world, const bp_stored_wall *stored)
+bp_wall bp_walls_current_settings(const bp_world *world, const bp_stored_wall *stored)
 {
     bp_wall wall = stored->settings;
     bp_vector moved = bp_walls_displacement(stored, bp_world_time(world), false);
@@ -251,7 +250,7 @@ bp_status bp_world_read_wall(const bp_world *world, uint32_t id, bp_wall *wall)
     bp_status status = BP_OK;
     const bp_stored_wall *stored = find(world, id, wall, &status);
     if (stored)
-        *wall = current_settings(world, stored);
+        *wall = bp_walls_current_settings(world, stored);
     return status;
 }
 
@@ -260,7 +259,7 @@ bp_status bp_world_read_wall(const bp_world *world, uint32_t id, bp_wall *wall)
 // epoch would round the motion differently.
 static void set_motion(bp_world *world, bp_stored_wall *stored, const bp_wall *wall)
 {
-    bp_wall old = current_settings(world, stored);
+    bp_wall old = bp_walls_current_settings(world, stored);
     bool new_shake =
         wall->shake_x != old.shake_x || wall->shake_y != old.shake_y || wall->shake_period != old.shake_period;
     bool jumps = new_shake || wall->x != old.x || wall->y != old.y;

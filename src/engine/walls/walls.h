@@ -22,9 +22,11 @@ bool bp_walls_take_snapshot(bp_world *world, bp_wall_snapshot *snapshot);
 void bp_walls_restore_snapshot(bp_world *world, const bp_wall_snapshot *snapshot);
 void bp_walls_free_snapshot(bp_memory *memory, const bp_wall_snapshot *snapshot);
 
-// Returns the wall with this id. Returns NULL, and sets the error message, if there is none or if the world's device
-// has just been lost.
+// Returns the wall with an id, or NULL if there is none. A periodic axis has no sides.
 bp_stored_wall *bp_walls_find(const bp_world *world, uint32_t id);
+
+// Returns a wall as bp_world_read_wall gives it, with its offset at the present time.
+bp_wall bp_walls_current_settings(const bp_world *world, const bp_stored_wall *stored);
 
 // Returns BP_ERROR_ARGUMENT, with a message, if any of a wall's settings is out of range.
 bp_status bp_walls_check(const bp_world *world, const bp_wall *wall);
@@ -32,7 +34,7 @@ bp_status bp_walls_check(const bp_world *world, const bp_wall *wall);
 // ---- During a step (stepping.c) -------------------------------------------------------------------------------------
 
 // Returns how far a wall has moved by the given time from where its lines were given. The time and the result are in
-// the caller's units.
+// world units.
 bp_vector bp_walls_displacement(const bp_stored_wall *wall, double time, bool with_shake);
 
 // Fills in what the substep controller needs to know about the walls. inputs->wall_speed must be 0.

@@ -329,9 +329,11 @@ static bp_status set_colour(bp_reader *reader, char *const *tokens, const double
         reader->frame.byte_colours = true;
         // The earlier balls' channels were wrongly multiplied by 255. The top bit of each byte gives back the file's
         // value, rounded to 0 or 1.
-        for (size_t i = 0; i < reader->balls.count; i++)
-            if (reader->balls.items[i].colour > BLACK)
-                reader->balls.items[i].colour = reader->balls.items[i].colour >> 7 & 0x010101;
+        for (size_t i = 0; i < reader->balls.count; i++) {
+            uint32_t *colour = &reader->balls.items[i].colour, rescaled = *colour >> 7 & 0x010101;
+            if (*colour)
+                *colour = rescaled ? rescaled : BLACK;
+        }
     }
     for (int i = 0; i < 3; i++) {
         if (rgb[i] < 0 || rgb[i] > 255)

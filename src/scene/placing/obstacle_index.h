@@ -3,7 +3,8 @@
 //
 // The index is the engine's grid of lines (engine/walls/line_grid.h), used as a spatial hash. The grid covers a square
 // tile that repeats over the whole plane, so empty space costs nothing, and the cells can be about as small as the
-// balls even in a vast box.
+// balls even in a vast box. Very many long lines make the cells large, because the entries are limited. Placing among
+// 100,000 lines that each span the box then takes seconds, as does each step of such a world.
 #ifndef BP_SCENE_PLACING_OBSTACLE_INDEX_H
 #define BP_SCENE_PLACING_OBSTACLE_INDEX_H
 

@@ -356,7 +356,7 @@ static uint64_t collide(const bp_world *world, const bp_contact *contacts, size_
     if (mask_bits(pairs.too_old, count))
         push_pairs(substep, count, &pairs);
     move_pairs(substep, count, swapping, &pairs);
-    if (substep->lines.cells[0]) { // That count is 0 unless the world has obstacles.
+    if (bp_substep_has_obstacles(substep)) {
         check_circles(grid, count, &pairs.first, pairs.handled);
         check_circles(grid, count, &pairs.second, pairs.handled);
     }

@@ -2,8 +2,7 @@
 // rules/flight.h defines, and pass to its scalar code each ball that may hit a side of the box or an obstacle.
 //
 // If the balls are in the grid's sorted order, the flight also writes their coarse positions (cpu/grid.h) for the
-// broadphase, and measures how far they have moved since the sort (cpu/drift.h). lines.cells[0] is 0 unless the world
-// has obstacles.
+// broadphase, and measures how far they have moved since the sort (cpu/drift.h).
 #ifndef BP_ENGINE_CPU_KERNELS_FLY_H
 #define BP_ENGINE_CPU_KERNELS_FLY_H
 
@@ -131,7 +130,7 @@ static void fly_one(const bp_world *world, const bp_level *level, uint32_t slot,
     if (!level)
         return;
     grid->coarse[slot].bits = bp_grid_coarse(body.position[0], body.position[1], level->coarse_shift);
-    if (world->substep.lines.cells[0])
+    if (bp_substep_has_obstacles(&world->substep))
         bp_clearance_update(grid, slot, grid->coarse[slot].bits, false);
     uint32_t moved = bp_drift_between(grid->coarse[slot].bits, grid->coarse_at_sort[slot].bits);
     *drift = moved > *drift ? moved : *drift;
@@ -141,7 +140,7 @@ ALWAYS_INLINE void fly_slots(const bp_world *world, unsigned variant, const bp_l
                              uint32_t *drift, bp_tally *tally)
 {
     // Only sorted balls have clearance circles, so among obstacles all others go to the scalar rules.
-    while (slots.first + LANES <= slots.end && (variant & SORTED || !world->substep.lines.cells[0])) {
+    while (slots.first + LANES <= slots.end && (variant & SORTED || !bp_substep_has_obstacles(&world->substep))) {
         slot_list skipped;
         skipped.count = 0;
         slots.first =
@@ -163,9 +162,9 @@ static void fly_sorted(const bp_world *world, const bp_level *level, bp_range sl
     bool one_wall_radius =
         (world->box.period[0] && world->box.period[1]) || !world->store.columns[BP_COLUMN_RADIUS].mask;
     bool plain = one_wall_radius && !world->substep.has_gravity && world->substep.resting_speed_squared < 0;
-    if (world->substep.lines.cells[0] && plain)
+    if (bp_substep_has_obstacles(&world->substep) && plain)
         fly_slots(world, SORTED | OBSTACLES | PLAIN, level, slots, drift, tally);
-    else if (world->substep.lines.cells[0])
+    else if (bp_substep_has_obstacles(&world->substep))
         fly_slots(world, SORTED | OBSTACLES, level, slots, drift, tally);
     else if (plain)
         fly_slots(world, SORTED | PLAIN, level, slots, drift, tally);

@@ -319,8 +319,8 @@ static uint64_t apply_impulses(const bp_world *world, int level, uint32_t first,
     bp_word *vys = bp_store_velocities(store, 1) + first;
     bp_word *touched = store->columns[BP_COLUMN_TOUCHED].values + first;
     const bp_word *coarse_at_sort = grid->coarse_at_sort + first;
-    // lines.cells[0] is 0 unless the world has obstacles, and radii.mask is 0 if all balls have one radius.
-    const bp_word *circles = substep->lines.cells[0] ? grid->clearances + first : NULL;
+    // radii.mask is 0 if all balls have one radius.
+    const bp_word *circles = bp_substep_has_obstacles(substep) ? grid->clearances + first : NULL;
     wide_int top_speed_squared = {0}; // Floats that are not negative are in the same order as their bits.
     wide_int max_offsets = {0};
     uint64_t unchanged = 0;

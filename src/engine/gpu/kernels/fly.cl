@@ -43,7 +43,7 @@ static bool move_if_clear(const bp_substep *substep, bp_body *body, long dx, lon
     long y = body->position[1] + dy;
     bool clear = bp_move_is_in_bounds(&substep->box, 0, wall_radius, x) &&
                  bp_move_is_in_bounds(&substep->box, 1, wall_radius, y);
-    if (clear && substep->lines.cells[0]) // That count is 0 unless the world has obstacles.
+    if (clear && bp_substep_has_obstacles(substep))
         clear = max(abs(dx), abs(dy)) <= substep->max_flight && !is_near_obstacle(substep, body, x, y, wall_radius);
     if (clear) {
         body->position[0] = (int)x;
