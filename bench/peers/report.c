@@ -92,6 +92,14 @@ static bp_status write_ratios(FILE *file, const bp_report *report)
             bp_figures_add_cell(&table, BP_FIGURE_SPEEDUP, best.ratio);
         }
     }
+    fputs("These tables come from `bench/peers/run`, which the manual's page on peers describes. A time is the median "
+          "of the\n"
+          "repeats, in nanoseconds to advance one ball by one step, and ± gives their spread. A ratio is the other "
+          "engine's time\n"
+          "divided by ballpit's, so above 1 ballpit is the faster. It is in brackets if that engine's result failed "
+          "validation,\n"
+          "which the column \"did the work\" reports.\n\n",
+          file);
     return bp_table_finish(&table, file, BP_TABLE_MARKDOWN, "ballpit against the best peer in each world");
 }
 

@@ -8,10 +8,10 @@
 //   4. The other contacts, the impacts, are resolved one at a time (pair.c, contact_order.h).
 //
 // The rules measure length in position units, the fixed-point grid of state/box.h, but leave velocities as the caller
-// gave them. For velocity times time to come out in position units, they use "scaled time": world time
-// multiplied by box.scale. An acceleration in scaled time is the world's divided by box.scale. The depth of an overlap
-// is usually given in "smaller radii": as a multiple of the radius of the smaller of its two balls. The rules report
-// what happened by adding to a tally (tally_interface.h).
+// gave them. For velocity times time to come out in position units, they use "scaled time": world time multiplied by
+// box.scale. An acceleration in scaled time is the world's divided by box.scale. The depth of an overlap is usually
+// given in "smaller radii": as a multiple of the radius of the smaller of its two balls. The rules report what happened
+// by adding to a tally (tally_interface.h).
 #ifndef BP_ENGINE_RULES_SUBSTEP_H
 #define BP_ENGINE_RULES_SUBSTEP_H
 
