@@ -239,7 +239,7 @@ char *bp_decimal_write(char *text, double value, double tolerance)
 {
     double magnitude = fabs(value);
     if (!isfinite(value))
-        return stpcpy(text, "nan");
+        return text + snprintf(text, BP_DECIMAL_SIZE, "nan");
     if (magnitude == 0 || magnitude < tolerance)
         return bp_decimal_write_integer(text, 0);
     if (value < 0)

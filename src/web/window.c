@@ -24,7 +24,7 @@
 enum { REFRESH_RATE = 60, WORD_SIZE = 32 }; // the rate is assumed, since a page cannot ask for the screen's
 
 static EMSCRIPTEN_WEBGL_CONTEXT_HANDLE webgl;
-static bp_event_listener *listener;
+static bp_event_listener *current_listener;
 static void *listener_context;
 static double density = 1; // pixels per CSS pixel
 static bool woken;         // bp_window_wake has been called since the last wait ended
@@ -158,13 +158,13 @@ static void report_input(void)
         return;
     if ((event.kind == BP_EVENT_KEY && !event.repeated) || event.kind == BP_EVENT_PRESS || event.kind == BP_EVENT_DROP)
         held_until = bp_platform_seconds() + HOLD_SECONDS;
-    if (listener)
-        listener(listener_context, &event);
+    if (current_listener)
+        current_listener(listener_context, &event);
 }
 
-void bp_window_set_listener(bp_event_listener *function, void *context)
+void bp_window_set_listener(bp_event_listener *listener, void *context)
 {
-    listener = function;
+    current_listener = listener;
     listener_context = context;
 }
 
