@@ -64,11 +64,11 @@ static bp_option_id id_of(const bp_option *option)
 // option that would change a world is refused, except --balls and --seed.
 static bp_status apply_workload(bp_variant *variant, const bp_workload *workload)
 {
-    bp_options command_line = variant->options;
+    bp_options overrides = variant->options;
     for (const bp_option *option = bp_options_table; option->name; option++) {
         bp_option_id id = id_of(option);
         bool changes_world = option->topic & (BP_TOPIC_START | BP_TOPIC_PHYSICS);
-        if (changes_world && bp_options_given(&command_line, id) && id != BP_OPTION_BALLS && id != BP_OPTION_SEED)
+        if (changes_world && bp_options_given(&overrides, id) && id != BP_OPTION_BALLS && id != BP_OPTION_SEED)
             return bp_error_set(BP_ERROR_ARGUMENT, "--suite sets %s itself; to change it, name a scene instead",
                                 option->name);
     }
@@ -79,12 +79,12 @@ static bp_status apply_workload(bp_variant *variant, const bp_workload *workload
     variant->options = bp_options_default();
     bp_status status = BP_OK;
     if (workload->fixed_count)
-        command_line.given &= ~(UINT64_C(1) << BP_OPTION_BALLS); // ignore --balls
+        overrides.given &= ~(UINT64_C(1) << BP_OPTION_BALLS); // ignore --balls
     else
         status = bp_options_set(&variant->options, "balls", SUITE_BALLS);
     if (status == BP_OK && workload->settings)
         status = bp_options_set_all(&variant->options, workload->settings);
-    bp_options_overlay(&variant->options, &command_line);
+    bp_options_overlay(&variant->options, &overrides);
     return status;
 }
 
@@ -196,11 +196,11 @@ bp_median_stats bp_plan_stats(const bp_variant *variant, bp_figure_id id)
     return bp_median_summarise(values, variant->repeat_count);
 }
 
-static bp_status fill_variant(bp_plan *plan, size_t index, const char *scene, const bp_options *command_line)
+static bp_status fill_variant(bp_plan *plan, size_t index, const char *scene, const bp_options *overrides)
 {
     bp_variant *variant = &plan->variants[index];
     variant->scene = scene ? scene : "gas";
-    variant->options = *command_line;
+    variant->options = *overrides;
     bp_status status = BP_OK;
     for (size_t sweep = 0; sweep < plan->sweep_count && status == BP_OK; sweep++) {
         const char *value = bp_plan_swept_value(plan, index, sweep);
@@ -240,14 +240,14 @@ static bp_status count_variants(const bp_text_list *sweeps, bp_options given, bo
     return BP_OK;
 }
 
-bp_status bp_plan_create(bp_plan **plan, const char *scene, const bp_options *command_line, const bp_text_list *sweeps,
+bp_status bp_plan_create(bp_plan **plan, const char *scene, const bp_options *overrides, const bp_text_list *sweeps,
                          bool suite)
 {
     *plan = NULL;
     if (suite && scene)
         return bp_error_set(BP_ERROR_ARGUMENT, "--suite has its own scenes, so it cannot take '%s'", scene);
     size_t count = suite ? bp_plan_suite_size : 1;
-    bp_status status = count_variants(sweeps, *command_line, suite || scene, &count);
+    bp_status status = count_variants(sweeps, *overrides, suite || scene, &count);
     if (status != BP_OK)
         return status;
     bp_plan *made = calloc(1, sizeof *made + count * sizeof *made->variants);
@@ -259,7 +259,7 @@ bp_status bp_plan_create(bp_plan **plan, const char *scene, const bp_options *co
     for (size_t index = 0; index < sweeps->count && status == BP_OK; index++)
         status = parse_sweep(&made->sweeps[index], sweeps->items[index]);
     for (size_t index = 0; index < count && status == BP_OK; index++)
-        status = fill_variant(made, index, scene, command_line);
+        status = fill_variant(made, index, scene, overrides);
     if (status == BP_OK)
         *plan = made;
     else

@@ -5,6 +5,6 @@
 #include "formats/frame.h"
 
 // Implements bp_job_merge.
-bp_status bp_merge_frames(const bp_frame *own, bp_frame_callback *use, void *context);
+bp_status bp_merge_frames(const bp_frame *local, bp_frame_callback *use, void *context);
 
 #endif
