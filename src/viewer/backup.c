@@ -128,21 +128,23 @@ static bool is_same_wall(const wall_cursor *one, const wall_cursor *other)
 }
 
 // Writes a wall of the setup to the world. `present` is the same wall in the world, or NULL if the wall must be added.
-// An x of NaN in the setup means that the wall is not to be moved.
-static bp_status put_wall(bp_world *world, const wall_cursor *wanted, const bp_wall *present)
+// An x of NaN in the setup means that the wall is not to be moved. Unless `applied` is NULL, it gets the wall as
+// written.
+static bp_status put_wall(bp_world *world, const wall_cursor *wanted, const bp_wall *present, bp_wall *applied)
 {
-    bp_wall *wall = wanted->wall;
-    bp_status status =
-        present ? BP_OK : bp_world_add_wall(world, wanted->lines, wall->lines, wall->thickness, &wall->id);
-    if (isnan(wall->x)) {
-        wall->x = present ? present->x : 0;
-        wall->y = present ? present->y : 0;
+    bp_wall wall = *wanted->wall;
+    bp_status status = present ? BP_OK : bp_world_add_wall(world, wanted->lines, wall.lines, wall.thickness, &wall.id);
+    if (isnan(wall.x)) {
+        wall.x = present ? present->x : 0;
+        wall.y = present ? present->y : 0;
     }
-    return status == BP_OK ? bp_world_write_wall(world, wall) : status;
+    if (applied)
+        *applied = wall;
+    return status == BP_OK ? bp_world_write_wall(world, &wall) : status;
 }
 
 // Walks the setup's walls and the world's together, both in order of id, and keeps, removes or adds each wall.
-bp_status bp_backup_apply_setup(bp_setup *setup, bp_world *world)
+bp_status bp_backup_apply_setup(const bp_setup *setup, bp_world *world, bp_wall *applied)
 {
     bp_setup present;
     bp_status status = bp_backup_read_setup(&present, world);
@@ -153,15 +155,16 @@ bp_status bp_backup_apply_setup(bp_setup *setup, bp_world *world)
     wall_cursor existing = {present.walls, present.walls + present.wall_count, present.lines};
     while (status == BP_OK && (wanted.wall < wanted.end || existing.wall < existing.end)) {
         bool has_both = wanted.wall < wanted.end && existing.wall < existing.end;
+        bp_wall *result = applied ? applied + (wanted.wall - setup->walls) : NULL;
         if (has_both && is_same_wall(&wanted, &existing)) {
-            status = put_wall(world, &wanted, existing.wall);
+            status = put_wall(world, &wanted, existing.wall, result);
             advance(&wanted);
             advance(&existing);
         } else if (has_both ? existing.wall->id <= wanted.wall->id : existing.wall < existing.end) {
             status = bp_world_remove_wall(world, existing.wall->id); // the setup does not have this wall
             advance(&existing);
         } else {
-            status = put_wall(world, &wanted, NULL);
+            status = put_wall(world, &wanted, NULL, result);
             advance(&wanted);
         }
     }

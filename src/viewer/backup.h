@@ -50,7 +50,8 @@ void bp_backup_free_setup(bp_setup *setup);
 
 // Makes a world's settings and walls match a setup, which must come from a world with the same box. A wall that both
 // have keeps the phase of its shaking, and also its offset if the setup gives NaN for x. A wall that only the world has
-// is removed. A wall that only the setup has is added, and its new id is written to the setup. Errors: MEMORY.
-bp_status bp_backup_apply_setup(bp_setup *setup, bp_world *world);
+// is removed. A wall that only the setup has is added, with a new id. Unless `applied` is NULL, it gets each of the
+// setup's walls with the id and the offset that it now has in the world; it may be setup->walls. Errors: MEMORY.
+bp_status bp_backup_apply_setup(const bp_setup *setup, bp_world *world, bp_wall *applied);
 
 #endif

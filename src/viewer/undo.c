@@ -83,20 +83,6 @@ void bp_undo_push(bp_undo_stack *undo, bp_undo_state *state)
     trim_stack(undo);
 }
 
-// Applying a setup gives new ids to the walls that it adds. This applies a copy, so that the next pane starts from the
-// same ids, and ends with the same.
-static bp_status apply_copy(const bp_setup *setup, bp_world *world)
-{
-    bp_setup copy = *setup;
-    copy.walls = calloc(setup->wall_count + 1, sizeof *copy.walls);
-    if (!copy.walls)
-        return bp_error_set(BP_ERROR_MEMORY, "there is not enough memory to restore the walls");
-    memcpy(copy.walls, setup->walls, setup->wall_count * sizeof *copy.walls);
-    bp_status status = bp_backup_apply_setup(&copy, world);
-    free(copy.walls);
-    return status;
-}
-
 // Restores a state that has no backup. The balls are left as they are if they come from the same scene and seed, and
 // are otherwise built again.
 static bp_status restore_setup(bp_undo_state *state, bp_worlds *worlds)
@@ -108,7 +94,8 @@ static bp_status restore_setup(bp_undo_state *state, bp_worlds *worlds)
     bp_status status = same_balls ? BP_OK : bp_worlds_restore(worlds, old, NULL);
     for (int pane = worlds->pane_count - 1; pane >= 0 && status == BP_OK; pane--) {
         bp_world *world = worlds->starts[pane].world;
-        status = pane > 0 ? apply_copy(&state->setup, world) : bp_backup_apply_setup(&state->setup, world);
+        // The new ids are recorded only for pane 0, which comes last, so that all panes start from the same ids.
+        status = bp_backup_apply_setup(&state->setup, world, pane == 0 ? state->setup.walls : NULL);
         if (status == BP_OK && pane > 0) // the setup has the first pane's mode, but the second pane shows swap
             status = bp_world_set_mode(world, BP_MODE_SWAP);
     }

@@ -115,7 +115,7 @@ static bp_status carry_setup_over(bp_worlds *worlds, bp_experiment *restarted, b
     if (worlds->pane_count > 1) // a comparison overrides the mode, so the user did not choose it
         setup.mode = bp_world_get_mode(world);
     if (status == BP_OK)
-        status = bp_backup_apply_setup(&setup, world);
+        status = bp_backup_apply_setup(&setup, world, setup.walls);
     for (restarted->origin_count = 0; restarted->origin_count < moved_count; restarted->origin_count++) {
         const bp_wall *wall = moved[restarted->origin_count];
         restarted->origins[restarted->origin_count] = (struct bp_wall_origin){wall->id, wall->x, wall->y};
