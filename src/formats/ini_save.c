@@ -124,14 +124,14 @@ static void write_walls(FILE *file, const bp_world *world, const bp_frame *frame
         (void)fprintf(file, "\n[%s%s]\n", name, bp_words_match(name, "scene") ? "_" : "");
         if (wall.lines == 0)
             (void)fprintf(file, "side = %s\n", bp_scene_wall_table[BP_WALL_KEY_SIDE].choices[wall.id]);
-        write_lines(file, bp_inspect_wall_detail(world, wall.id).lines, wall.lines, frame->corner);
+        bp_wall_detail detail = bp_inspect_wall_detail(world, wall.id);
+        write_lines(file, detail.lines, wall.lines, frame->corner);
         write_number(file, "thickness", wall.thickness, wall.thickness > 0);
         write_pair(file, "offset", wall.x, wall.y, wall.x != 0 || wall.y != 0);
         write_pair(file, "velocity", wall.vx, wall.vy, wall.vx != 0 || wall.vy != 0);
         if (wall.lines > 0 && wall.shake_period > 0) {
-            double phase = bp_inspect_wall_detail(world, wall.id).phase;
             write_numbers(file, "shake", ",", (double[]){wall.shake_x, wall.shake_y, wall.shake_period}, 3);
-            write_number(file, "phase", phase, phase > 0);
+            write_number(file, "phase", detail.phase, detail.phase > 0);
         }
         write_number(file, "until", fmax(wall.until - frame->time, 0),
                      wall.lines > 0 && wall.until <= bp_scene_wall_table[BP_WALL_KEY_UNTIL].maximum);

@@ -80,9 +80,7 @@ static inline size_t bp_bins_bytes(const bp_binning *binning)
 // either side, it returns one past the last.
 static inline int32_t bp_bins_index(const bp_bins_grid *grid, int axis, int32_t position)
 {
-    int32_t period = grid->period[axis];
-    int32_t wrapped = position + (position < 0 ? period : 0) - (position >= period ? period : 0);
-    double index = (wrapped - grid->origin[axis]) * grid->cells_per_unit[axis];
+    double index = (bp_box_wrap_once(position, grid->period[axis]) - grid->origin[axis]) * grid->cells_per_unit[axis];
     index = index < grid->edge[axis] ? index : grid->edge[axis];
     return (int32_t)(index >= 0 ? index : grid->edge[axis]);
 }

@@ -75,12 +75,17 @@ static inline double bp_box_coordinate(const bp_box *box, int axis, int64_t posi
     return box->corner[axis] + bp_box_wrap(box, axis, position) * box->unit;
 }
 
+// Wraps a position that is less than one period outside the range from 0 to `period`. A period of 0 changes nothing.
+static inline int32_t bp_box_wrap_once(int32_t position, int32_t period)
+{
+    return position + (position < 0 ? period : 0) - (position >= period ? period : 0);
+}
+
 // Versions of bp_box_wrap and bp_box_coordinate for stored positions, which are less than one period outside the box.
 // They have no branch or division, so loops over them vectorise.
 static inline int32_t bp_box_wrap_stored(const bp_box *box, int axis, int32_t position)
 {
-    int32_t period = box->period[axis];
-    return position + (position < 0 ? period : 0) - (position >= period ? period : 0);
+    return bp_box_wrap_once(position, box->period[axis]);
 }
 
 static inline double bp_box_stored_coordinate(const bp_box *box, int axis, int32_t position)
